@@ -26,8 +26,8 @@ export default defineConfig({
     // Many tests wait for another process, so one worker more than there are cores keeps them busy.
     maxWorkers: availableParallelism() + 1,
     projects: [
-      project("unit", 0, { testTimeout: 30_000 }),
-      project("integration", 0, withProcesses),
+      project("unit", 0, { testTimeout: 30_000, isolate: false }),
+      project("integration", 0, { ...withProcesses, isolate: false }),
       // Without isolation, a worker loads Playwright once for all of its files.
       project("page", 0, {
         testTimeout: 60_000,

@@ -139,7 +139,7 @@ test("with several folders, @ tells them apart, and the editor's menus and the b
   await button("Save All").click();
   await button("Save All").waitFor({ state: "detached" });
 
-  await editor.command("Tasks: Run Task");
+  await editor.command("Tasks: Run Task", picker.row("check"));
   await picker.pick("check");
   await page.locator(".squiggly-error").waitFor({ state: "attached" });
   await page.locator(".view-line").getByText("two").click();

@@ -14,6 +14,8 @@ const { contributes } = JSON.parse(readFileSync(join(root, "package.json"), "utf
 
 async function takeWalkthrough(editor) {
   const { page } = editor;
+  // The demo's own page opens late, and would cover the walkthrough.
+  await editor.webview((frame) => frame.getByText("Each one brings the next step"));
   await editor.command("Welcome: Open Walkthrough...");
   await editor.picker.pick("Get Started with Droid Bridge");
   await page.getByRole("button", { name: "Open Chat", exact: true }).click();
@@ -85,6 +87,7 @@ async function takeTour(editor) {
   });
   await step(async () => {
     await click("Greet by name", "Revise…")();
+    await chat.frame.getByText("Tell Droid what to change").waitFor();
     await chat.send("Mention it in the README");
     turns += 1;
     await click("Mention the name", "Build")();
@@ -103,7 +106,7 @@ async function takeTour(editor) {
 
 // The editor's own extensions stay, since they have keys too and the demo's person has them.
 test("the walkthrough opens the chat, the keys are our own, and the demo runs to its end", async () => {
-  const editor = await openEditor({ ...DEMO, lean: false });
+  const editor = await openEditor({ ...DEMO, builtIns: true });
   await takeWalkthrough(editor);
   await takeTour(editor);
   await checkKeys(editor);

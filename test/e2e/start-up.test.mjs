@@ -132,7 +132,8 @@ test.skipIf(process.platform === "win32")(
 );
 
 test("Droid starts only in a trusted folder, which the person picks from several", async () => {
-  const editor = await openEditor({ restricted: true, folders: { api: {}, web: {} } });
+  const settings = { "security.workspace.trust.enabled": true };
+  const editor = await openEditor({ settings, folders: { api: {}, web: {} } });
   const { droid, page } = editor;
   const chat = await editor.openChat();
   await chat.send("Hello");

@@ -16,10 +16,9 @@
 //               `bin` is an empty folder at the front of PATH
 // The windows of a run share a server. Any of these needs one of its own, which costs as much as a window:
 //   env         extra variables
-//   restricted  turns Workspace Trust on, so the folder opens untrusted
 //   ownHome     keeps the user's HOME and PATH, and so their Droid and its sign-in
 //   packages    the .vsix files to install
-//   lean        false keeps the editor's own extensions that have code, such as git and the language servers
+//   builtIns    true keeps the editor's own extensions that have code, such as git and the language servers
 //
 // The result has the Playwright `page`, what `prepare` gets, and the helpers of editor/workbench.mjs and
 // editor/window.mjs. `quit` closes the window as a person would and waits for its extension host to end, but ends

@@ -91,11 +91,17 @@ const QUIET_BROWSER = [
   "--disable-extensions",
 ];
 
-/** Playwright's options for the system's Chromium, or away from Linux its Chrome. */
-export async function browserOptions() {
+const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"];
+const SHELL = "chromium-headless-shell";
+
+/**
+ * Playwright's options for the system's Chromium, or away from Linux its Chrome. Unless the `whole` browser is wanted,
+ * its headless shell is preferred, which opens a page without building a browser window around it.
+ */
+export async function browserOptions(whole = false) {
   if (process.platform !== "linux") return { channel: "chrome", args: QUIET_BROWSER };
-  const executablePath = await systemProgram(["chromium", "chromium-browser", "google-chrome"], "chromium");
-  return { executablePath, args: QUIET_BROWSER };
+  const names = whole ? CHROMIUM : [SHELL, ...CHROMIUM];
+  return { executablePath: await systemProgram(names, names[0]), args: QUIET_BROWSER };
 }
 
 export const ip = () => find(["ip"]);

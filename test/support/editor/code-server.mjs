@@ -3,15 +3,24 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { chromium as playwright } from "playwright-core";
 import { descendants, endAll, run, until } from "../processes.mjs";
 import { browserOptions, codeServer, compileCache, plainBuiltIns } from "../tools.mjs";
 
-// Optimizing the workbench's code costs more than it saves in a window that lives for seconds.
-const LEAN_BROWSER = ["--js-flags=--max-opt=1"];
+// Optimizing code costs more than it saves in a window that lives for seconds.
+const UNOPTIMIZED = "--max-opt=1";
+const LEAN_SERVER = [UNOPTIMIZED, "--require", fileURLToPath(new URL("uncompressed.cjs", import.meta.url))];
+// The workbench is compiled once: its windows share a process, which keeps the code. A script that is streamed is
+// compiled anew, although the cache has it.
+const LEAN_BROWSER = [
+  `--js-flags=${UNOPTIMIZED} --no-flush-bytecode`,
+  "--process-per-site",
+  "--disable-features=ScriptStreaming,PaintHolding,ThirdPartyStoragePartitioning",
+];
 
 /** Installs `packages` into the profile and starts the server. Resolves once it listens. */
-export async function startServer({ profile, packages, env, args }) {
+export async function startServer({ profile, packages, env, args, nodeFlags = [] }) {
   // The launcher script drops quoting, so its Node is called directly.
   const bin = dirname(await codeServer());
   const node = join(bin, "node");
@@ -28,7 +37,7 @@ export async function startServer({ profile, packages, env, args }) {
   await install(packages);
 
   const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
-  const server = spawn(node, [...common, ...quiet, ...args], {
+  const server = spawn(node, [...nodeFlags, ...common, ...quiet, ...args], {
     env,
     detached: true,
     stdio: ["ignore", "pipe", "pipe"],
@@ -74,13 +83,12 @@ function reuseServiceWorker() {
   }
 }
 
-export async function startCodeServerHost({ profile, packages, env, restricted, lean }) {
+export async function startCodeServerHost({ profile, packages, env, lean, builtIns }) {
   // A page that is left sometimes fails to say so, and its extension host then waits out the grace time for it.
   const args = ["--bind-addr=127.0.0.1:0", "--auth=none", "--reconnection-grace-time=5"];
-  if (lean) args.push(`--builtin-extensions-dir=${await plainBuiltIns()}`);
-  if (!restricted) args.push("--disable-workspace-trust");
+  if (!builtIns) args.push(`--builtin-extensions-dir=${await plainBuiltIns()}`);
   if (lean) env = { ...env, NODE_COMPILE_CACHE: compileCache };
-  const options = await browserOptions();
+  const options = await browserOptions(!lean);
   // A persistent context keeps the workbench's compiled code between windows.
   const launching = playwright.launchPersistentContext(join(profile, "browser"), {
     ...options,
@@ -90,9 +98,12 @@ export async function startCodeServerHost({ profile, packages, env, restricted, 
     reducedMotion: lean ? "reduce" : undefined,
     permissions: ["clipboard-read", "clipboard-write"],
   });
-  const [server, browser] = await Promise.all([startServer({ profile, packages, env, args }), launching]);
+  const starting = startServer({ profile, packages, env, args, nodeFlags: lean ? LEAN_SERVER : [] });
+  const [server, browser] = await Promise.all([starting, launching]);
   if (lean) await browser.addInitScript(reuseServiceWorker);
   const [blank] = browser.pages();
+  // It keeps the windows' process alive between them.
+  if (lean) await blank.goto(`${server.url}healthz`);
   const devtools = await browser.newCDPSession(blank);
 
   /** What the server has started for windows: extension hosts, file watchers, terminals and their children. */
@@ -112,7 +123,7 @@ export async function startCodeServerHost({ profile, packages, env, restricted, 
     async openWindow(target, viewport) {
       const page = await browser.newPage();
       pages.add(page);
-      // The first load compresses and compiles the whole workbench.
+      // The first load compiles the whole workbench.
       page.setDefaultNavigationTimeout(120_000);
       await page.setViewportSize(viewport);
       page.on("dialog", (dialog) => dialog.accept());

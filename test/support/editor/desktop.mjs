@@ -21,11 +21,10 @@ export async function prepareDesktop({ profile, packages, env }) {
   return { executablePath, install, args: [...folders, ...sandbox, ...quiet, "--new-window"] };
 }
 
-export async function startDesktopHost({ profile, packages, env, restricted }) {
+export async function startDesktopHost({ profile, packages, env }) {
   const { executablePath, install, args } = await prepareDesktop({ profile, packages, env });
   // The first stops a keychain prompt; the second stops a login shell from replacing PATH.
   args.push("--use-inmemory-secretstorage", "--force-disable-user-env");
-  if (!restricted) args.push("--disable-workspace-trust");
 
   let app;
   let started = [];

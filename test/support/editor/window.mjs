@@ -17,6 +17,8 @@ export const CALM_SETTINGS = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "remote.autoForwardPorts": false,
+  // Otherwise the extension host reads the whole process table every two seconds, to find ports.
+  "remote.autoForwardPortsSource": "output",
   "telemetry.telemetryLevel": "off",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -37,6 +39,7 @@ const TEST_SETTINGS = {
   "terminal.integrated.gpuAcceleration": "off",
   "typescript.disableAutomaticTypeAcquisition": true,
   "typescript.tsserver.useSyntaxServer": "never",
+  "security.workspace.trust.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "window.dialogStyle": "custom",
   "window.menuStyle": "custom",
@@ -68,8 +71,8 @@ async function stop(host) {
 export const stopHost = () => Promise.all([...hosts.values()].map(stop));
 
 /** Reuses a host that was started in the same way. The usual one keeps running while a test needs another. */
-async function hostFor({ env, restricted = false, packages = [vsix], ownHome = false, lean = false, profiles }) {
-  const key = JSON.stringify([env, restricted, packages, ownHome, lean]);
+async function hostFor({ env, packages = [vsix], ownHome = false, lean = false, builtIns = !lean, profiles }) {
+  const key = JSON.stringify([env, packages, ownHome, lean, builtIns]);
   for (const host of hosts.values()) if (host.isSpoiled || (host.key !== key && !host.isUsual)) await stop(host);
   if (hosts.has(key)) return hosts.get(key);
   const profile = scratchFolder({}, profiles);
@@ -84,8 +87,8 @@ async function hostFor({ env, restricted = false, packages = [vsix], ownHome = f
   const started = await start({
     profile,
     packages,
-    restricted,
     lean,
+    builtIns,
     env: {
       ...Object.fromEntries(inherited),
       ...(!ownHome && { HOME: home, USERPROFILE: home }),
@@ -98,7 +101,7 @@ async function hostFor({ env, restricted = false, packages = [vsix], ownHome = f
     host.isSpoiled = !packages.includes(file);
     return started.install([file]);
   }
-  const isUsual = lean && !env && !restricted && !ownHome && packages[0] === vsix;
+  const isUsual = lean && !env && !builtIns && !ownHome && packages[0] === vsix;
   const host = { ...started, key, isUsual, profile, home, bin, install };
   hosts.set(key, host);
   return host;

@@ -130,8 +130,12 @@ export function workbench(page) {
     return chatPage((await until(find, "The chat did not show")).frame);
   }
 
-  /** Runs a command by its title in the palette. */
-  const command = (title) => choose(`>${title}`, title);
+  /** Runs a command by its title in the palette. One that the editor may ignore is run until `result` shows. */
+  const command = (title, result) =>
+    retry(async (briefly) => {
+      await choose(`>${title}`, title);
+      await result?.waitFor(briefly);
+    });
 
   return {
     picker,
