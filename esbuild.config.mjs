@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
+import subsetFont from "subset-font";
 
 const debug = process.argv.includes("--debug");
 const common = {
@@ -64,14 +65,23 @@ async function buildExtension() {
   return result;
 }
 
-/** The icons are drawn to five decimals of a pixel. Two look the same, and weigh a quarter less. */
-const shorterIcons = {
-  name: "shorter-icons",
+/** The icon font with only the icons in use, inside its style sheet. A page paints glyphs much faster than SVG. */
+const usedIcons = {
+  name: "used-icons",
   setup({ onLoad }) {
-    onLoad({ filter: /\.svg$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/(\.\d\d)\d+/g, "$1"),
-      loader: "text",
-    }));
+    onLoad({ filter: /codicon\.css$/ }, async ({ path }) => {
+      const all = readFileSync(path, "utf8");
+      const names = readFileSync("src/webview/icons.ts", "utf8").match(/(?<=\| ")[\w-]+/g);
+      const rules = names.map((name) =>
+        all.match(new RegExp(String.raw`\.codicon-${name}:before \{ content: "\\(\w+)" }`)),
+      );
+      const glyphs = String.fromCodePoint(...rules.map(([, code]) => Number.parseInt(code, 16)));
+      const font = await subsetFont(readFileSync(join(dirname(path), "codicon.ttf")), glyphs, {
+        targetFormat: "woff2",
+      });
+      const face = `@font-face { font-family: codicon; src: url(data:font/woff2;base64,${font.toString("base64")}) }`;
+      return { contents: [face, ...rules.map(([rule]) => rule)].join("\n"), loader: "css" };
+    });
   },
 };
 
@@ -93,7 +103,7 @@ const results = await Promise.all([
     format: "esm",
     target: "chrome120",
     entryPoints: { chat: "src/webview/main.tsx", report: "src/webview/report/main.tsx" },
-    plugins: [shorterIcons],
+    plugins: [usedIcons],
   }),
 ]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -18,7 +18,7 @@ const TARGET_ARGUMENTS = ["url", "file_path", "path", "directory_path", "folder"
 export function toLogEntry({ event, time, id, folder, worktree, sessionId }: Happening): LogEntry {
   const common = {
     version: LOG_VERSION,
-    time,
+    time: new Date(time).toISOString(),
     folder,
     worktree: worktree && { main: worktree.main, branch: worktree.branch },
     chat: id,

@@ -31,7 +31,8 @@ export type LoggedEvent =
 /** Something for the log, before its contents and secrets are taken out. */
 export interface Happening extends Place {
   readonly event: LoggedEvent;
-  readonly time: string;
+  /** In milliseconds since 1970. */
+  readonly time: number;
 }
 
 const modeOf = ({ level, planning }: Choice): Mode => (planning ? "spec" : level);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { Lull } from "../base/lull";
 import type { BackgroundProcess } from "../session/agent";
 import { LedgerEntry } from "./ledger";
 import { endProcesses, type Lineage, membersOf, nameOf, withDescendants } from "./lineage";
@@ -9,7 +10,6 @@ export interface OffspringListener {
   backgroundChanged(processes: readonly BackgroundProcess[]): void;
 }
 
-const SOON_MS = 250;
 /** While anything is running, it is looked at this often. So no group's number is remembered long enough to be reused. */
 const WATCH_MS = 2000;
 const COMMAND_CHARACTERS = 500;
@@ -27,7 +27,8 @@ export class Offspring {
   #members: readonly ProcessRow[] = [];
   #background: readonly BackgroundProcess[] = [];
   #looking = Promise.resolve();
-  #next: { readonly timer: NodeJS.Timeout; readonly ms: number } | undefined;
+  readonly #soon = new Lull(() => void this.refresh());
+  #watch: NodeJS.Timeout | undefined;
   #signingIn = false;
   #over = false;
 
@@ -47,7 +48,7 @@ export class Offspring {
   }
 
   refreshSoon(): void {
-    this.#refreshIn(SOON_MS);
+    if (!this.#over) this.#soon.note();
   }
 
   /** What Droid starts during `work` outlives it. For signing in, since the browser belongs to the person. */
@@ -81,7 +82,8 @@ export class Offspring {
   async endAll(): Promise<void> {
     if (!this.#signingIn) await endProcesses(() => this.refresh().then(() => this.#members));
     this.#over = true;
-    clearTimeout(this.#next?.timer);
+    this.#soon.cancel();
+    clearTimeout(this.#watch);
     this.#entry?.remove();
   }
 
@@ -99,7 +101,9 @@ export class Offspring {
       .map(({ pid, command }) => ({ id: pid, command: command.slice(0, COMMAND_CHARACTERS) }));
     if (!isDeepStrictEqual(background, this.#background)) this.#listener?.backgroundChanged(background);
     this.#background = background;
-    if (background.length > 0 || this.#groups.some((group) => group !== this.#droid)) this.#refreshIn(WATCH_MS);
+    clearTimeout(this.#watch);
+    if (background.length > 0 || this.#groups.some((group) => group !== this.#droid))
+      this.#watch = setTimeout(() => void this.refresh(), WATCH_MS).unref();
   }
 
   /** Only the top of each tree counts: what was left by a command that has ended, or what Droid does not wait for. */
@@ -113,16 +117,6 @@ export class Offspring {
 
   #isListed(pid: number): boolean {
     return this.#background.some(({ id }) => id === pid);
-  }
-
-  #refreshIn(ms: number): void {
-    if (this.#over || (this.#next && this.#next.ms <= ms)) return;
-    clearTimeout(this.#next?.timer);
-    const look = () => {
-      this.#next = undefined;
-      void this.refresh();
-    };
-    this.#next = { timer: setTimeout(look, ms).unref(), ms };
   }
 }
 

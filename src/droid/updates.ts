@@ -49,8 +49,8 @@ function readTodo({ content, status }: Fields): Todo {
 
 /** TodoWrite's input is one string, with a line such as `2. [in_progress] Fix the parser` for each entry. */
 export function readTodoWrite({ action }: ToolCall): AgentUpdate[] {
-  const input = action.type === "tool" && !action.server ? action.details : undefined;
-  const entries = [...(string(fields(input).todos) ?? "").matchAll(/^[-\d. \t]*\[(\w+)\](.*)$/gm)];
+  if (action.type !== "tool" || action.server) return [];
+  const entries = [...(string(fields(action.details).todos) ?? "").matchAll(/^[-\d. \t]*\[(\w+)\](.*)$/gm)];
   const todos = entries.map(([, status, content]) => readTodo({ status, content: content?.trim() }));
   return todos.length > 0 ? info({ todos }) : [];
 }

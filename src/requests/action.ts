@@ -16,12 +16,14 @@ export type FileEdit = { readonly path: string } & (
 );
 
 /** What a tool call will do. Whatever Droid sent beyond the typed fields is in `details` or `unreadable`. */
-export type Action = {
+export type Action = TypedAction & {
   /** Arguments and fields that have no place of their own, as JSON values. */
   readonly details?: unknown;
   /** Parts of the call that are malformed or of an unknown type, as JSON values. */
   readonly unreadable: readonly unknown[];
-} & (
+};
+
+export type TypedAction =
   | {
       readonly type: "command";
       readonly command: string;
@@ -35,8 +37,7 @@ export type Action = {
   | { readonly type: "plan"; readonly title?: string; readonly plan: string }
   | { readonly type: "subagent"; readonly name: string; readonly background: boolean }
   /** Any other tool. `server` is set for MCP tools, and `script` is a JavaScript program that calls other tools. */
-  | { readonly type: "tool"; readonly name: string; readonly server?: string; readonly script?: string }
-);
+  | { readonly type: "tool"; readonly name: string; readonly server?: string; readonly script?: string };
 
 /** The two sides of an edit as Droid gave them, for when the file itself is not at hand. */
 export function editTexts(edit: FileEdit): { before: string; after: string } {

@@ -12,8 +12,8 @@ const IN_MEMORY = 8_000_000;
 /** A shorter result takes little more room than the record of where it is. */
 export const LONG_RESULT = 500;
 
-export const resultSize = ({ output, images = [] }: ToolResult): number =>
-  images.reduce((size, { data }) => size + data.length, output.length);
+export const resultSize = ({ output, images }: ToolResult): number =>
+  images?.reduce((size, { data }) => size + data.length, output.length) ?? output.length;
 
 const hasEnded = ({ status }: ToolCall) => status !== "pending" && status !== "running";
 
@@ -24,11 +24,13 @@ export class Results {
 
   /** The item that takes the place of `before`. An update without a result leaves the one that the call ended with. */
   update(before: ToolItem, next: ToolItem): ToolItem {
-    const { call } = next;
+    const { call, verdict, canAlwaysAllow = before.canAlwaysAllow } = next;
+    const item: ToolItem = { kind: "tool", call, verdict, canAlwaysAllow, stored: undefined };
     const size = resultSize(call);
-    if (size === 0 && hasEnded(before.call) && (before.stored || resultSize(before.call) > LONG_RESULT))
-      return { ...before, ...next, call: { ...call, output: before.call.output, images: before.call.images } };
-    const item = { ...before, ...next, stored: undefined };
+    if (size === 0 && hasEnded(before.call) && (before.stored || resultSize(before.call) > LONG_RESULT)) {
+      const { output, images } = before.call;
+      return { ...item, call: { ...call, output, images }, stored: before.stored };
+    }
     if (size <= LONG_RESULT || !hasEnded(call)) return item;
     this.#held += size;
     const stored = this.#held > IN_MEMORY && this.shelf ? shelve(call, this.shelf) : undefined;

@@ -12,7 +12,8 @@ interface Context {
   emit(event: ChatEvent): void;
 }
 
-interface Tracked {
+/** A class, so that all have one shape from the start. This code runs for every update of every call. */
+class Tracked {
   readonly index: number;
   call: ToolCall;
   verdict?: Verdict;
@@ -30,6 +31,12 @@ interface Tracked {
   endedAt?: number;
   /** The outcome that the last event about it gave. */
   announced?: string;
+
+  constructor(index: number, call: ToolCall, mode: ReportedMode) {
+    this.index = index;
+    this.call = call;
+    this.mode = mode;
+  }
 }
 
 const SAVED_VERDICTS = 1000;
@@ -151,13 +158,12 @@ export class ToolCalls {
   }
 
   #track(call: ToolCall): Tracked {
-    const tracked = this.#all.get(call.id) ?? {
-      index: this.#context.transcript.add({ kind: "tool", call }),
-      call,
-      mode: this.#context.mode(),
-    };
+    let tracked = this.#all.get(call.id);
+    if (!tracked) {
+      const index = this.#context.transcript.add({ kind: "tool", call });
+      this.#all.set(call.id, (tracked = new Tracked(index, call, this.#context.mode())));
+    }
     tracked.call = call;
-    this.#all.set(call.id, tracked);
     if (unfinished(call)) this.#open.add(tracked);
     else this.#open.delete(tracked);
     return tracked;

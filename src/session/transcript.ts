@@ -26,7 +26,7 @@ export class Transcript {
     return this.#items.length - 1;
   }
 
-  /** A tool call keeps whatever `item` does not mention. */
+  /** A tool call keeps its result and its offer, unless `item` has its own. */
   replace(index: number, item: Item): void {
     const before = this.#items[index];
     this.#items[index] = before?.kind === "tool" && item.kind === "tool" ? this.results.update(before, item) : item;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Chat } from "../session/chat";
 import type { ChatState, Found, PageUpdate } from "./to-page";
 import { Finder } from "./finder";
-import { Viewport } from "./viewport";
+import { type Screen, Viewport } from "./viewport";
 import { chatState } from "./state";
 
 interface Drawn {
@@ -40,14 +40,14 @@ export class Feed {
     this.viewport.restart();
   }
 
-  /** What has changed since the last update, if anything. Rows that rushed past are sent only with `complete`. */
-  next(unsaved: readonly string[], complete: boolean): PageUpdate | undefined {
+  /** What has changed since the last update, if anything. With `screen`, rows that rushed past it are left out. */
+  next(unsaved: readonly string[], screen?: Screen): PageUpdate | undefined {
     const drawn = this.#drawn;
     const state = chatState(this.chat, unsaved);
     const changes = Object.entries(state).filter(
       ([key, value]) => !drawn || !isDeepStrictEqual(drawn.state[key as keyof ChatState], value),
     );
-    const { changed, ...rows } = this.viewport.next(complete);
+    const { changed, ...rows } = this.viewport.next(screen);
     const found = this.finder.found === drawn?.found ? undefined : this.finder.found;
     // The page is not told of its own typing: it may be a keystroke ahead by then.
     const draft = state.box.edition === drawn?.state.box.edition ? undefined : this.chat.box.shown.message.text;

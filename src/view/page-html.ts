@@ -8,7 +8,7 @@ export type PageName = "chat" | "plan" | "report";
 export function pageHtml(page: PageName, read: (name: string) => string): string {
   const bundle = page === "report" ? "report" : "chat";
   const nonce = crypto.randomUUID();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data:; font-src data:; base-uri 'none'; form-action 'none'`;
   // esbuild escapes a closing tag, but the start of a comment would also change where HTML ends the script.
   const script = read(`${bundle}.js`).replaceAll("<!--", "\\x3C!--");
   return `<!DOCTYPE html>

@@ -1,11 +1,13 @@
 import type { Subscription } from "../base/events";
 import { AgentError } from "../session/agent";
 import type { Chat } from "../session/chat";
+import type { ChatPart } from "../session/events";
 import { actOnChat } from "./chat-actions";
 import { type Feed, feedOf } from "./feed";
 import type { Rows } from "./rows";
 import { fromPage, type PageAction } from "./to-host";
 import type { ToPage } from "./to-page";
+import type { Screen } from "./viewport";
 
 /** The least time between updates while Droid writes: one frame. */
 const FRAME_MS = 16;
@@ -53,7 +55,7 @@ export class PageLink {
   #changes = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #sentAt = 0;
-  #promptedAt: number | undefined;
+  #promptedAt = -Infinity;
   /** The time between updates that `#timer` was set for. */
   #interval = Infinity;
   /** Messages that wait until the page has drawn this chat. */
@@ -61,6 +63,8 @@ export class PageLink {
   /** The last update that was sent is of this chat. */
   #begun = false;
   #loaded = false;
+  /** A guess, until the page has drawn something. */
+  #screen: Screen = { width: 700, height: 1000 };
 
   constructor(host: PageHost, chat: Chat) {
     this.#host = host;
@@ -99,9 +103,11 @@ export class PageLink {
   };
 
   /** Runs once for each streamed chunk. Also call it when what the host reports has changed. */
-  readonly refresh = (): void => {
-    this.#outdatedAt ??= performance.now();
+  readonly refresh = (part?: ChatPart | void): void => {
     this.#changes++;
+    if (part === "transcript" && this.#outdatedAt !== undefined) return;
+    this.#outdatedAt ??= performance.now();
+    if (part === "turn") this.#promptedAt = this.chat.turn === "running" ? performance.now() : -Infinity;
     this.#schedule();
   };
 
@@ -111,7 +117,7 @@ export class PageLink {
     const { message } = data;
     if (message.type === "focus") return this.#host.focusChanged(message.focused);
     if (message.type === "ready") return this.begin(true);
-    if (message.type === "drawn") return this.#drawn(message.height);
+    if (message.type === "drawn") return this.#drawn(message);
 
     const chat = this.#host.findChat(data.chat ?? "");
     if (chat) void this.#perform(message, feedOf(chat));
@@ -151,11 +157,12 @@ export class PageLink {
     this.#begun = false;
     this.#interval = Infinity;
     this.#sentAt = 0;
+    this.#promptedAt = -Infinity;
     this.refresh();
   }
 
-  #drawn(height: number): void {
-    this.#feed.viewport.screenPx = height;
+  #drawn(screen: Screen): void {
+    this.#screen = screen;
     if (!this.#loaded) {
       this.#loaded = true;
       this.#host.loaded?.();
@@ -175,10 +182,6 @@ export class PageLink {
   #schedule(from = this.#sentAt): void {
     if (this.#phase !== "idle") return;
     const { flooded, partial } = this.#feed.viewport;
-    // A chat that is switched to in mid-turn has had its prompt long ago.
-    const promptedAt = this.#promptedAt ?? (this.#begun ? performance.now() : -Infinity);
-    this.#promptedAt = this.chat.turn === "running" ? promptedAt : undefined;
-    if (this.#promptedAt !== undefined) from = Math.max(from, promptedAt + AFTER_PROMPT_MS - FRAME_MS);
     const pace = !this.#streaming ? 0 : flooded ? FLOOD_MS : FRAME_MS;
     const interval = this.#outdatedAt !== undefined ? pace : partial ? STILL_MS : Infinity;
     if (interval >= this.#interval || !this.#host.isVisible()) return;
@@ -191,6 +194,8 @@ export class PageLink {
     this.#interval = Infinity;
     if (this.#phase !== "idle") return;
     const now = performance.now();
+    const heldUntil = this.#promptedAt + AFTER_PROMPT_MS;
+    if (this.#begun && now < heldUntil) return this.#schedule(heldUntil - FRAME_MS);
     const inBurst = this.#streaming && this.#begun && this.#changes >= BURST_CHANGES;
     this.#changes = 0;
     if (inBurst && now - (this.#outdatedAt ?? now) < BURST_MS) {
@@ -198,7 +203,10 @@ export class PageLink {
       this.#feed.viewport.rows.catchUp();
       return this.#schedule(now);
     }
-    const update = this.#feed.next(this.#host.unsavedFiles(), this.#outdatedAt === undefined);
+    const update = this.#feed.next(
+      this.#host.unsavedFiles(),
+      this.#outdatedAt === undefined ? undefined : this.#screen,
+    );
     this.#outdatedAt = undefined;
     if (!update) return this.#schedule();
     this.#phase = "drawing";

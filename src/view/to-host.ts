@@ -12,7 +12,7 @@ import { worktreeMessages } from "./messages/worktree";
 
 const toHost = z.discriminatedUnion("type", [
   message("ready", {}),
-  message("drawn", { height: z.number() }),
+  message("drawn", { width: z.number(), height: z.number() }),
   message("focus", { focused: z.boolean() }),
   message("focusTaken", {}),
   ...composerMessages,

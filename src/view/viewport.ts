@@ -10,8 +10,17 @@ import { opensByItself, toolRow } from "./tool-row";
 
 /** About how many pixels of rows are drawn on each side of the person's place. */
 const REACH_PX = 4000;
+const WIDE_PX = 720;
+/** In square pixels. */
+const CHARACTER_AREA = 120;
 const REMEMBERED_FOLDS = 500;
 const MESSAGE = { characters: 20_000 };
+
+/** The size of a page, in pixels. */
+export interface Screen {
+  readonly width: number;
+  readonly height: number;
+}
 
 /** Everything that decides how a row is drawn. */
 interface Version {
@@ -32,8 +41,6 @@ const same = (a: Version, b: Version | undefined) =>
 /** Where the person is in a chat and what they have unfolded, and so which rows their page needs. */
 export class Viewport {
   readonly rows: Rows;
-  /** The height of the page, which is a guess until it has drawn something. */
-  screenPx = 1000;
   /** The last update left out rows that are off the screen. */
   partial = false;
   /** It also had no row in common with the one before. */
@@ -107,13 +114,13 @@ export class Viewport {
     this.#revealed = undefined;
   }
 
-  /** What the page lacks, and whether that is anything. Rows that rushed past are sent only with `complete`. */
-  next(complete: boolean): Pick<PageUpdate, "window" | "rows" | "moveTo"> & { changed: boolean } {
+  /** What the page lacks, and whether that is anything. With `screen`, rows that rushed past it are left out. */
+  next(screen?: Screen): Pick<PageUpdate, "window" | "rows" | "moveTo"> & { changed: boolean } {
     this.rows.catchUp();
     this.#restorePlace();
     const drawn = this.#drawn;
     const whole = this.#window();
-    const window = complete || this.#place ? whole : this.#urgentPart(whole);
+    const window = !screen || this.#place ? whole : this.#urgentPart(whole, screen);
     this.partial = window.from > whole.from;
     this.flooded = this.partial && window.from >= (drawn?.window.to ?? 0);
 
@@ -211,31 +218,32 @@ export class Viewport {
   }
 
   /** The part of a window at the end that is needed now: the last screenful, and what joins it and is drawn already. */
-  #urgentPart(window: RowWindow): RowWindow {
+  #urgentPart(window: RowWindow, { width, height }: Screen): RowWindow {
     const drawn = this.#drawn?.window;
-    const screen = this.#walk(window.total, -1, Math.min(Math.max(this.screenPx, 100), REACH_PX));
+    const screen = this.#walk(window.total, -1, Math.min(Math.max(height, 100), REACH_PX), Math.max(width, 250));
     const from = drawn && drawn.to >= screen ? Math.min(screen, Math.max(drawn.from, window.from)) : screen;
     return { ...window, from };
   }
 
   /** The boundary between rows that lies `distance` pixels from the top of row `start`. */
-  #walk(start: number, step: 1 | -1, distance: number): number {
+  #walk(start: number, step: 1 | -1, distance: number, width = WIDE_PX): number {
     const end = step === 1 ? this.rows.total : 0;
     let at = start;
     for (let left = distance; left > 0 && at !== end; at += step)
-      left -= leastHeight(this.#version(step === 1 ? at : at - 1));
+      left -= leastHeight(this.#version(step === 1 ? at : at - 1), width);
     return at;
   }
 }
 
 /** Blank lines and fences take little room, so each line counts for about half its height. */
-const leastTextHeight = (source: string) => Math.max(source.length / 6, source.split("\n").length * 10);
+const leastTextHeight = (source: string, width: number) =>
+  Math.max((source.length * CHARACTER_AREA) / width, source.split("\n").length * 10);
 
-/** A low guess, so that the window covers the view however wide it is. */
-function leastHeight(version: Version | undefined): number {
+/** A low guess, so that the window covers the view. */
+function leastHeight(version: Version | undefined, width: number): number {
   if (!version) return 0;
   const { content, nested } = version;
   if (typeof content === "string" || nested) return 22;
-  if (!("kind" in content)) return 16 + leastTextHeight(content.source.slice(0, 8000));
+  if (!("kind" in content)) return 16 + leastTextHeight(content.source.slice(0, 8000), width);
   return content.kind === "thought" ? 26 : 40;
 }

@@ -1,6 +1,1 @@
 declare module "*.css";
-
-declare module "*.svg" {
-  const source: string;
-  export default source;
-}

@@ -54,7 +54,7 @@ export function showChat(root: HTMLElement): void {
     try {
       render(<ChatPage key={chats} {...model} />, root);
     } finally {
-      post({ type: "drawn", height: innerHeight });
+      post({ type: "drawn", width: innerWidth, height: innerHeight });
     }
   });
   // VS Code holds the first update for a page that is loading. One that it has loaded anew must ask.

@@ -1,11 +1,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { ICONS, type IconName } from "./icons";
+import type { IconName } from "./icons";
 
-/** Drawn inline, since an image or a mask is a document of its own and several times slower to paint. */
 export function Icon({ name, label }: { name: IconName; label?: string }) {
   const meaning = label ? ({ role: "img", "aria-label": label, title: label } as const) : { "aria-hidden": true };
-  return <i class={`codicon codicon-${name}`} {...meaning} dangerouslySetInnerHTML={{ __html: ICONS[name] }} />;
+  return <i class={`codicon codicon-${name}`} {...meaning} />;
 }
 
 interface IconButtonProps {

@@ -1,3 +1,4 @@
+import "@vscode/codicons/dist/codicon.css";
 import "./styles/base.css";
 import "./styles/markdown.css";
 import "./styles/log.css";

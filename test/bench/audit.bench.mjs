@@ -64,7 +64,7 @@ async function approvalLog(scratch) {
     const action = { type: "command", command: `npm test -- test/case-${count++}.test.mjs 2>&1 | tail`, risk: "low" };
     const call = { id: `call-${count}`, kind: "execute", status: "done", action, locations: [], exitCode: 0 };
     const event = { type: "ranUnasked", mode: "auto-low", call };
-    log.append(toLogEntry({ event, time: new Date().toISOString(), folder: scratch, session: "session" }));
+    log.append(toLogEntry({ event, time: Date.now(), folder: scratch, session: "session" }));
   };
   const append = await median(40_000, record);
 

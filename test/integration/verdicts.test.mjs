@@ -16,7 +16,7 @@ function recordedChat(config, options) {
   const { chat, droid, until } = world;
   const entries = [];
   const recorder = new LogRecorder(chat.permissions.choice, (_, event) =>
-    entries.push(logEntry.parse(toLogEntry({ event, time: new Date().toISOString(), folder: chat.folder }))),
+    entries.push(logEntry.parse(toLogEntry({ event, time: Date.now(), folder: chat.folder }))),
   );
   chat.onEvent((event) => recorder.event(chat, event));
   let seen = 0;

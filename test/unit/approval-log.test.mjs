@@ -13,7 +13,7 @@ import { removeFolder, scratchFolder, writeFiles } from "../support/scratch.mjs"
 import { call, memoryChat } from "./memory-droid.mjs";
 
 const time = "2027-01-02T10:00:00.000Z";
-const entryOf = (event, folder = "/project") => toLogEntry({ event, time, folder, sessionId: "s" });
+const entryOf = (event, folder = "/project") => toLogEntry({ event, time: Date.parse(time), folder, sessionId: "s" });
 const ran = (action, extra) =>
   entryOf({ type: "ranUnasked", mode: "auto-low", call: { ...call("c", action, "done"), ...extra } });
 const command = (text) => ran({ type: "command", command: text });
@@ -224,7 +224,7 @@ describe("the page", () => {
     const mixed = [
       { ...command("ls"), session: "0123456789" },
       command("pwd"),
-      logEntry.parse(toLogEntry({ event, time, id: "b", folder: "/trees/fix", worktree })),
+      logEntry.parse(toLogEntry({ event, time: Date.parse(time), id: "b", folder: "/trees/fix", worktree })),
     ];
     const chats = [
       { id: "a", sessionId: "s", title: "Parser" },

@@ -4,6 +4,8 @@ import { Feed } from "../../src/view/feed";
 import { command as commandItem, read } from "../support/items.mjs";
 import { newChat as chatWith } from "../support/chat.mjs";
 
+const SCREEN = { width: 700, height: 1000 };
+
 const newChat = () => chatWith({}, { level: "normal", planning: false });
 const command = (output, call) => commandItem("ls", output, call);
 
@@ -31,7 +33,7 @@ test("after any changes and scrolling, the updates add up to the whole, and cove
       const chat = newChat();
       const { transcript } = chat;
       const feed = new Feed(chat);
-      let held = apply(undefined, feed.next([], true));
+      let held = apply(undefined, feed.next([]));
       let place;
       for (const [kind, n] of [...steps, ["draw", 0]]) {
         if (kind === "say") transcript.appendText("text", "Some words.\n\n".repeat(n));
@@ -42,15 +44,15 @@ test("after any changes and scrolling, the updates add up to the whole, and cove
         if (kind === "scroll" && n < held.window.total) feed.viewport.scrolled((place = { row: n, offset: 0 }));
         if (kind === "follow") feed.viewport.scrolled((place = undefined));
         if (kind === "draft") chat.draft = { text: `${n}`, attachments: [] };
-        if (kind === "draw") held = apply(held, feed.next([], n % 2 === 0));
+        if (kind === "draw") held = apply(held, feed.next([], n % 2 === 0 ? undefined : SCREEN));
       }
-      expect(feed.next([], true)).toBeUndefined();
+      expect(feed.next([])).toBeUndefined();
       const { total } = held.window;
       const at = place?.row ?? total - 1;
       expect(held.window.from <= at && at < held.window.to).toBe(total > 0);
       expect(held.rows.size).toBeLessThan(350);
       feed.restart();
-      expect(held).toEqual(apply(undefined, feed.next([], true)));
+      expect(held).toEqual(apply(undefined, feed.next([])));
     }),
     { seed: 2, numRuns: 60 },
   );
@@ -61,11 +63,11 @@ test("an update holds only what changed, and never all of a large output", () =>
   const feed = new Feed(chat);
   chat.transcript.add(command("a line\n".repeat(3_000_000), { status: "failed" }));
   chat.transcript.appendText("text", "A paragraph.\n\n".repeat(500));
-  expect(JSON.stringify(feed.next([], true)).length).toBeLessThan(20_000);
+  expect(JSON.stringify(feed.next([])).length).toBeLessThan(20_000);
 
   chat.transcript.appendText("text", "More");
   void chat.box.own.type("Typed in the webview");
-  const { rows, state, draft } = feed.next([], true);
+  const { rows, state, draft } = feed.next([]);
   expect([rows.length, state, draft]).toEqual([1, {}, undefined]);
   expect(rows[0][1].source).toMatch(/More$/);
 });
@@ -73,18 +75,18 @@ test("an update holds only what changed, and never all of a large output", () =>
 test("in a flood only the last screenful is sent, and the rows above it follow", () => {
   const chat = newChat();
   const feed = new Feed(chat);
-  feed.next([], false);
+  feed.next([], SCREEN);
   for (let i = 0; i < 2000; i++) chat.transcript.add(command(""));
-  const urgent = feed.next([], false);
+  const urgent = feed.next([], SCREEN);
   expect([urgent.rows.length, urgent.window.to, feed.viewport.partial]).toEqual([25, 2000, true]);
-  expect([feed.next([], true).rows.length, feed.viewport.partial]).toEqual([75, false]);
+  expect([feed.next([]).rows.length, feed.viewport.partial]).toEqual([75, false]);
 });
 
 test("the draft is not written back over newer keystrokes, and a new page gets it", () => {
   const feed = new Feed(newChat());
-  feed.next([], true);
+  feed.next([]);
   void feed.chat.box.own.type("Half a");
-  expect(feed.next([], true)).toBeUndefined();
+  expect(feed.next([])).toBeUndefined();
   feed.restart();
-  expect(feed.next([], true).draft).toBe("Half a");
+  expect(feed.next([]).draft).toBe("Half a");
 });

@@ -57,7 +57,7 @@ test("Find visits each match once in either direction, and takes in what arrives
 test("Copy Reply has all of one turn's text", () => {
   const chat = chatOf([user("A"), reply("One.\n"), command("ls"), reply("Two."), user("B"), reply("Three.")]);
   const feed = new Feed(chat);
-  const ends = feed.next([], true).rows.filter(([, row]) => row.endsReply);
+  const ends = feed.next([]).rows.filter(([, row]) => row.endsReply);
   expect(ends.map(([row]) => feed.viewport.rows.reply(row))).toEqual(["One.\n\nTwo.", "Three."]);
 });
 

@@ -3,15 +3,15 @@ import * as vscode from "vscode";
 import { toLogEntry } from "../../approval-log/entries";
 import { LogFiles } from "../../approval-log/files";
 import type { Happening, LoggedEvent, Place } from "../../approval-log/recorder";
+import { Lull } from "../../base/lull";
 import { plainMessage } from "../plain-text";
 import { workspaceFolders } from "../workspace";
-
-const BURST_MS = 250;
 
 /** A window's way to write to the approval log. */
 export class ApprovalLog implements vscode.Disposable {
   readonly files: LogFiles;
   readonly #unwritten: Happening[] = [];
+  readonly #afterBurst = new Lull(() => this.#write());
   #failing = false;
   #disposed = false;
 
@@ -21,10 +21,10 @@ export class ApprovalLog implements vscode.Disposable {
 
   /** Never throws: a log that cannot be written says so itself. */
   add({ id, folder = workspaceFolders()[0], worktree, sessionId }: Place, event: LoggedEvent): void {
-    this.#unwritten.push({ event, time: new Date().toISOString(), id, folder, worktree, sessionId });
+    this.#unwritten.push({ event, time: Date.now(), id, folder, worktree, sessionId });
     // Unasked calls come in bursts, which share a write and must not slow the chat. Nothing else waits.
     if (this.#disposed || (event.type !== "ranUnasked" && event.type !== "endedUnasked")) this.#write();
-    else if (this.#unwritten.length === 1) setTimeout(() => this.#write(), BURST_MS);
+    else this.#afterBurst.note();
   }
 
   dispose(): void {

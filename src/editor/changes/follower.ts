@@ -34,7 +34,7 @@ interface Context {
 }
 
 /** Starting git holds up this process and takes a core, so the end of the reply is drawn first. */
-const DRAW_MS = 40;
+const DRAW_MS = 100;
 
 /** Follows one chat's turns with snapshots, and reports what each one changed. */
 export class TurnFollower implements Subscription {

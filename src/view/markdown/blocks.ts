@@ -23,21 +23,28 @@ const MAX_CONTAINERS = 12;
 const OPENING = /^ {0,3}(?:(>) ?|(?:[-*+]|(\d{1,9})[.)])(?: {1,4}(?=\S)|[ \t]|$))/;
 const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const RULE = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
-const HEADING = /^ {0,3}#{1,6}(?:[ \t]|$)/;
+const HEADING_OR_RULE = new RegExp(String.raw`${RULE.source}|^ {0,3}#{1,6}(?:[ \t]|$)`);
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[-|: \t]+$/;
 
 export const isBlank = (text: string): boolean => text.trim() === "";
 
+function fenceIn(text: string): Fence | undefined {
+  const match = FENCE.exec(text);
+  return match ? { indent: match[1] ?? "", marks: match[2] ?? "", info: match[3] ?? "" } : undefined;
+}
+
 /** Takes up to `columns` of white space off the start. */
 function outdent(text: string, columns: number): { rest: string; enough: boolean } {
-  let [at, column] = [0, 0];
+  let at = 0;
+  let column = 0;
   for (; column < columns && (text[at] === " " || text[at] === "\t"); at++)
     column += text[at] === " " ? 1 : 4 - (column % 4);
   return { rest: text.slice(at), enough: column >= columns || at === text.length };
 }
 
 function inside(containers: readonly Container[], text: string): Line {
-  let [depth, rest] = [0, text];
+  let depth = 0;
+  let rest = text;
   for (const { margin } of containers) {
     if (margin === "> ") {
       const mark = /^ {0,3}> ?/.exec(rest);
@@ -95,8 +102,8 @@ export class Blocks {
       return;
     }
     const { containers, rest } = this.#opened(line);
-    const [, indent = "", marks, info = ""] = FENCE.exec(rest) ?? [];
-    const isText = !marks && !isBlank(rest) && !HEADING.test(rest) && !RULE.test(rest);
+    const fence = fenceIn(rest);
+    const isText = !fence && !isBlank(rest) && !HEADING_OR_RULE.test(rest);
     const goesOn = isText && this.#inParagraph && containers.length === 0;
     // A paragraph's next line may leave out its margins.
     const lazy = goesOn && !this.tableHeader;
@@ -106,7 +113,7 @@ export class Blocks {
     } else if (!goesOn) this.tableHeader = undefined;
     else if (!this.tableHeader && this.#previous.includes("|") && TABLE_RULE.test(rest))
       this.tableHeader = [this.#previous, rest];
-    this.fence = marks ? { indent, marks, info } : undefined;
+    this.fence = fence;
     this.#inParagraph = isText && (goesOn ? !/^ {0,3}(?:=+|-+) *$/.test(rest) : !/^(?: {4}| *\t)/.test(rest));
     this.#previous = containers.length > 0 && isBlank(rest) ? line.rest : rest;
   }

@@ -29,6 +29,8 @@ interface CodeBlock {
 
 /** How much of a line decides whether a piece may start with it. No more than this ever moves to the next piece. */
 const LINE_START = 64;
+/** The shorter the last piece is, the less the page has to draw again for each chunk. */
+const CLEAN_CUT = 1 / 4;
 const LINE_END = /\r\n?|\n/g;
 
 /**
@@ -49,7 +51,7 @@ export class Splitter {
   /** The line that has not ended yet. `placed` is set once it is known which piece it starts in. */
   #line = { at: 0, searched: 0, placed: false };
 
-  /** Pieces are about `size` long, or several times that to keep a block whole. */
+  /** Pieces are a quarter of `size` long where a cut does not show, and up to several times `size` to keep a block whole. */
   constructor(size = 2000) {
     this.#size = size;
   }
@@ -81,7 +83,8 @@ export class Splitter {
   #readLine(end: number, next: number): void {
     const blocks = this.#blocks;
     const { at } = this.#line;
-    if (end - this.#start.at >= this.#size) this.#cutAround(end);
+    const least = this.#size * (blocks.afterBlankLine ? CLEAN_CUT : 1);
+    if (end - this.#start.at >= least) this.#cutAround(end);
     blocks.read(this.#lineUpTo(end, this.#size * 4));
     const { containers, fence } = blocks;
     if (fence !== this.#codeBlock?.fence) {
@@ -115,9 +118,9 @@ export class Splitter {
     const blocks = this.#blocks;
     if (blocks.isCode(line)) return 1;
     if (isBlank(line.rest) || (blocks.fence && line.depth === blocks.containers.length)) return blocks.fence ? 8 : 4;
-    if (blocks.startsItem(line)) return blocks.afterBlankLine && blocks.containers.length === 0 ? 1 : 2;
+    if (blocks.startsItem(line)) return blocks.afterBlankLine && blocks.containers.length === 0 ? CLEAN_CUT : 2;
     if (!blocks.afterBlankLine || /^(?: {4}| *\t)/.test(line.rest)) return 4;
-    return line.depth === 0 ? 1 : 2;
+    return line.depth === 0 ? CLEAN_CUT : 2;
   }
 
   #cut(at: number, line: Line): void {

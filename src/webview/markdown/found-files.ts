@@ -43,7 +43,7 @@ window.addEventListener("focus", askAgain);
 listen("update", ({ reset, state }) => {
   // Another chat may have another folder.
   if (reset) for (const each of [answers, waiting]) each.clear();
-  if (reset || "turn" in state || "connection" in state) askAgain();
+  if (reset || state.turn === null || "connection" in state) askAgain();
 });
 listen("foundFiles", ({ id, files }) => {
   const changed = new Set<string>();
