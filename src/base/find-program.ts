@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import which from "which";
-import { contains } from "./paths";
-import { realPathIfThere } from "./real-path";
+import { contains, realPathIfThere } from "./paths";
 
 // All of this is synchronous, because the RTK hook runs it before a command and has no time to start a thread pool.
 

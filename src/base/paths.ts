@@ -1,4 +1,4 @@
-import { readlink, realpath } from "node:fs/promises";
+import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 
@@ -22,18 +22,29 @@ export function pathFrom(folder: string | undefined, path: string): string {
     : path;
 }
 
+/** With its links resolved, or as it is if it leads to nothing. */
+export const realPathIfThere = (path: string): string => ifThere(realpathSync.native, path) ?? path;
+
 /** Where a write to `path` would land, even if the file, its folder or a link's target does not exist yet. */
-export function realPathOf(path: string): Promise<string> {
+export function realPathOf(path: string): string {
   return followLinks(path, 0);
 }
 
-async function followLinks(path: string, followed: number): Promise<string> {
-  const real = await realpath(path).catch(() => undefined);
+function followLinks(path: string, followed: number): string {
+  const real = ifThere(realpathSync.native, path);
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  const parent = await followLinks(dirname(path), followed);
+  const parent = followLinks(dirname(path), followed);
   const own = join(parent, basename(path));
-  const target = followed < MAX_LINKS ? await readlink(own).catch(() => undefined) : undefined;
+  const target = followed < MAX_LINKS ? ifThere(readlinkSync, own) : undefined;
   return target === undefined ? own : followLinks(resolve(parent, target), followed + 1);
+}
+
+function ifThere(read: (path: string, encoding: "utf8") => string, path: string): string | undefined {
+  try {
+    return read(path, "utf8");
+  } catch {
+    return undefined;
+  }
 }
 
 /** Where a path that Droid wrote leads. Without a folder, a relative one leads nowhere. */

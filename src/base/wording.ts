@@ -1,9 +1,12 @@
+/** "2,000". The first use of `Intl` takes as long as opening a dialog, so what does not need it does without. */
+export const grouped = (amount: number): string => (amount < 1000 ? String(amount) : amount.toLocaleString("en-US"));
+
 /** "1 file", "2,000 files". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString("en-US")} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 /** "a, b and c". */
 export function listed(parts: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(parts);
+  return parts.length < 2 ? parts.join("") : new Intl.ListFormat("en-GB").format(parts);
 }

@@ -41,7 +41,7 @@ export async function compare(
   const gone = before.leftOut.filter(({ path, stamp }) => stamp && !now.has(path) && !statOf(repository.folder, path));
   const uncovered = new Map([...written, ...gone].map(({ path, why }) => [path, why]));
   for (const file of edited) {
-    const real = await realPathOf(file);
+    const real = realPathOf(file);
     const path = pathWithin(repository.folder, real);
     if (path === undefined) uncovered.set(real, "outside");
     else if (!holds(uncovered, path) && (holds(now, path) || path.split("/").includes(".git"))) {

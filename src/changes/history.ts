@@ -47,12 +47,8 @@ export class History {
   static async open({ storage, folder, git, offLimits = [], limits }: HistoryOptions): Promise<History> {
     const real = await realpath(folder);
     const name = STORE_PREFIX + createHash("sha256").update(real).digest("hex").slice(0, 16);
-    const repository = new Repository(git, join(await realPathOf(storage), name), real);
-    return new History(
-      repository,
-      { ...LIMITS, ...limits },
-      await Promise.all([storage, ...offLimits].map(realPathOf)),
-    );
+    const repository = new Repository(git, join(realPathOf(storage), name), real);
+    return new History(repository, { ...LIMITS, ...limits }, [storage, ...offLimits].map(realPathOf));
   }
 
   private constructor(repository: Repository, limits: Limits, offLimits: string[]) {

@@ -15,7 +15,7 @@ export async function madeByEdits(
   edits: readonly FileEdit[],
 ): Promise<Set<Change>> {
   const byPath = new Map(changes.map((change) => [change.path, change]));
-  const pathOf = async (file: string) => pathWithin(repository.folder, await realPathOf(file)) ?? file;
+  const pathOf = (file: string) => pathWithin(repository.folder, realPathOf(file)) ?? file;
   /** Null is no file, and undefined is a text that could not be worked out. */
   const texts = new Map<string, string | null | undefined>();
   const textOf = async (path: string) => {
@@ -24,8 +24,8 @@ export async function madeByEdits(
     return before ? (await repository.readBlobs([before.id])).join("") : null;
   };
   for (const edit of edits) {
-    const from = await pathOf(edit.path);
-    const to = edit.type === "patch" && edit.movedTo ? await pathOf(edit.movedTo) : from;
+    const from = pathOf(edit.path);
+    const to = edit.type === "patch" && edit.movedTo ? pathOf(edit.movedTo) : from;
     const old = await textOf(from);
     const result = old === undefined ? undefined : applyEdit(edit, old ?? undefined);
     texts.set(from, null);

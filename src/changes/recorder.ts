@@ -86,11 +86,8 @@ export class TurnRecorder {
   async covers(files: readonly string[]): Promise<boolean> {
     const before = this.turn.running?.before;
     if (!before || this.turn.failure || this.isOver) return false;
-    const [paths, persons] = await Promise.all([
-      this.#pathsOf(files),
-      this.#pathsOf([...this.#saved, ...this.ownVersions]),
-    ]);
-    const withPersonsWork = withFolders(persons);
+    const paths = this.#pathsOf(files);
+    const withPersonsWork = withFolders(this.#pathsOf([...this.#saved, ...this.ownVersions]));
     if (paths.length < files.length || paths.some((path) => holds(withPersonsWork, path))) return false;
     return this.snapshots.covers(before, paths);
   }
@@ -127,9 +124,9 @@ export class TurnRecorder {
     const doubt = (why: Change["doubt"], test: (change: Change) => boolean) => {
       for (const change of turn.changes) if (!change.doubt && test(change)) change.doubt = why;
     };
-    const ownVersions = new Set(await this.#pathsOf([...this.ownVersions]));
+    const ownVersions = new Set(this.#pathsOf([...this.ownVersions]));
     doubt("ownVersion", ({ path }) => ownVersions.has(path));
-    const saved = withFolders(await this.#pathsOf([...this.#saved]));
+    const saved = withFolders(this.#pathsOf([...this.#saved]));
     doubt("saved", ({ path }) => holds(saved, path));
     doubt("interrupted", () => late);
     const brought = new Set((await Promise.all(this.#heads.map(broughtSince))).flat());
@@ -138,7 +135,7 @@ export class TurnRecorder {
       const own = await madeByEdits(repository, turn.changes, this.edits);
       doubt("overlap", (change) => !own.has(change));
     }
-    await this.#originals.markCopies(turn.changes, new Set(await this.#pathsOf(edited)));
+    await this.#originals.markCopies(turn.changes, new Set(this.#pathsOf(edited)));
   }
 
   /** Only its record tells of a turn in another window. */
@@ -150,8 +147,8 @@ export class TurnRecorder {
   }
 
   /** Leaves out those outside the folder. */
-  async #pathsOf(files: readonly string[]): Promise<string[]> {
-    const real = await Promise.all(files.map(realPathOf));
+  #pathsOf(files: readonly string[]): string[] {
+    const real = files.map(realPathOf);
     return real.flatMap((file) => pathWithin(this.repository.folder, file) ?? []);
   }
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { grouped } from "../base/wording";
 import type { Coverage } from "./coverage";
 import { type Limits, MB } from "./limits";
 import { paced } from "./pace";
@@ -51,7 +52,7 @@ export class Selection {
 
     const added = [...found.added, ...tracked].filter((path) => !coverage.isOffLimits(path));
     if (added.length > limits.newFiles) {
-      throw new TooLarge(`the folder has more than ${limits.newFiles.toLocaleString("en")} files that are not ignored`);
+      throw new TooLarge(`the folder has more than ${grouped(limits.newFiles)} files that are not ignored`);
     }
     const leftOutBefore = new Map(before?.leftOut.map((each) => [each.path, each]));
     const identities = new Set(before?.leftOut.map(({ identity }) => identity));

@@ -1,5 +1,5 @@
 import { visibleLine } from "../base/visible";
-import { count } from "../base/wording";
+import { count, grouped } from "../base/wording";
 import type { ChangedFile, ChangesItem } from "../session/items";
 import { LIMITS, MB } from "./limits";
 import { type Change, type UndoState, stateOf, type Turn } from "./records";
@@ -38,7 +38,7 @@ const REASONS: Record<Conflict | Obstacle, string> = {
 const NOT_COVERED = `Undo does not cover ignored files, files over ${LIMITS.fileBytes / MB} MB, git's own data (commits, branches, the index) or anything outside the folder.`;
 
 function firstOf(items: string[], most: number, separator = ", "): string {
-  const rest = items.length > most ? [`and ${(items.length - most).toLocaleString("en")} more`] : [];
+  const rest = items.length > most ? [`and ${grouped(items.length - most)} more`] : [];
   return [...items.slice(0, most), ...rest].join(separator);
 }
 

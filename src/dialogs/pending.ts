@@ -61,10 +61,10 @@ export class Pending {
     return this.chat.approvals.canAllow(this.approval) ? ["allow", "reject", "reason"] : ["reject", "reason"];
   }
 
-  /** Opens the dialog and acts on its answer. Reading the files takes time, so `mayOpen` has the last word. */
+  /** Opens the dialog and acts on its answer. Asking whether undo covers an edit takes time, so `mayOpen` has the last word. */
   ask(mayOpen: () => boolean): Promise<void> {
     return this.#orReject(async () => {
-      const shown = await this.#describe();
+      const shown = this.#describe();
       const modal = await this.#modal(shown);
       if (!this.isOpen || !mayOpen()) return;
 
@@ -110,8 +110,7 @@ export class Pending {
       return this.#leave();
     }
     if (choice === "review") {
-      const now = await this.#describe();
-      if (!this.isOpen) return;
+      const now = this.#describe();
       await this.#review.open(now);
       this.#reviewed = now;
     } else if (choice === "later") {
@@ -132,8 +131,8 @@ export class Pending {
       return void this.#orReject(() => this.#askReason());
     }
     if (answer !== "reject") {
-      const now = await screen.preview(this.chat, this.approval);
       if (!this.isOpen) return screen.say(GONE);
+      const now = screen.preview(this.chat, this.approval);
       const seen = now.every((preview) => shown.previews.some((other) => isDeepStrictEqual(other, preview)));
       if (!seen || this.#review.isEdited !== (answer === "apply")) return this.#showAgain(CHANGED);
     }
@@ -182,9 +181,9 @@ export class Pending {
     this.#context.changed();
   }
 
-  async #describe(): Promise<Shown> {
+  #describe(): Shown {
     const { chat, approval } = this;
-    const previews = await this.#context.screen.preview(chat, approval);
+    const previews = this.#context.screen.preview(chat, approval);
     const notes = [
       approval.foreign && "⚠ This request names another Droid session, not this chat's.",
       !chat.approvals.canAllow(approval) && "⚠ Droid offered no way to allow just this, so it can only be rejected.",

@@ -44,7 +44,7 @@ export interface Surroundings {
 export interface Screen {
   surroundings(): Surroundings;
   /** Reads the disk. Resolves with the request's calls as they stand at that moment. */
-  preview(chat: Chat, approval: Approval): Promise<Shown["previews"]>;
+  preview(chat: Chat, approval: Approval): Shown["previews"];
   /** Whether this turn's snapshot can take back an edit of all these files. */
   undoCovers(chat: Chat, files: readonly FilePreview[]): Promise<boolean>;
   /** `changed` is called whenever one of its properties may have. */

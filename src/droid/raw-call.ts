@@ -99,7 +99,7 @@ export function toToolCall(id: string, raw: RawCall): ToolCall {
   const patched = status === "done" && kind === "edit" ? readPatchedFiles(result ?? rawOutput) : [];
   const whole =
     (kind === "execute" && result) || texts.join("\n") || (result ?? JSON.stringify(rawOutput, null, 2) ?? "");
-  const exit = kind === "execute" ? EXIT_LINE.exec(whole.slice(-64)) : null;
+  const exit = kind === "execute" && whole.trimEnd().endsWith("]") ? EXIT_LINE.exec(whole.slice(-64)) : null;
   const output = exit ? whole.slice(0, -exit[0].length) : patched.length > 0 ? "" : whole;
   const asked = readAction({ kind, title, name, input: raw.rawInput, diffs, extra, unreadable });
   const action: Action =

@@ -25,10 +25,10 @@ export function unsavedFiles(): string[] {
 }
 
 /** The real paths of all files with unsaved edits. A notebook has no text document, and a document may have no tab. */
-export function unsavedPaths(): Promise<string[]> {
+export function unsavedPaths(): string[] {
   const uris = [
     ...vscode.workspace.textDocuments.flatMap(({ isDirty, uri }) => (isDirty ? uri : [])),
     ...openTabs().flatMap((tab) => (tab.isDirty && tabFile(tab)) || []),
   ];
-  return Promise.all(uris.filter(({ scheme }) => scheme === "file").map(({ fsPath }) => realPathOf(fsPath)));
+  return uris.filter(({ scheme }) => scheme === "file").map(({ fsPath }) => realPathOf(fsPath));
 }

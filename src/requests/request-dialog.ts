@@ -1,4 +1,4 @@
-import { count } from "../base/wording";
+import { count, grouped } from "../base/wording";
 import { changedLines } from "./changed-lines";
 import { clipToRow, rowsOf } from "./dialog-rows";
 import { type DialogText, fitDialog, keepSpaces, type Line, OVERFLOW, quoted, quoteLines } from "./dialog-text";
@@ -99,7 +99,7 @@ function summarizeFile(file: FilePreview): { heading: string[]; changes: readonl
     ? [marked("+"), marked("-")]
     : [linesOnlyIn(after, before), linesOnlyIn(before, after)];
   const estimated = !changed && before !== "" && after !== "";
-  const counts = `${estimated ? "at least " : ""}+${added.toLocaleString("en-US")} −${removed.toLocaleString("en-US")}`;
+  const counts = `${estimated ? "at least " : ""}+${grouped(added)} −${grouped(removed)}`;
   const heading = [keepSpaces(`${verb} ${label}  ${counts}`), ...flags.map((flag) => `⚠ ${keepSpaces(flag)}`)];
   if (!changed) return { heading, changes: MISSING };
   if (changed.length === 0) return { heading, changes: [before === "" ? "It is empty." : "Its text stays the same."] };

@@ -131,7 +131,7 @@ async function exposureOf(path: string, gitFor: GitFor): Promise<"none" | "untra
 }
 
 async function inRepository(path: string, gitFor: GitFor): Promise<{ git: GitFolder; name: string } | undefined> {
-  const real = await realPathOf(path);
+  const real = realPathOf(path);
   const root = upToRepositoryRoot(dirname(real)).at(-1);
   if (root === undefined) return undefined;
   return { git: new GitFolder(await gitFor(root), root), name: relative(root, real).replaceAll(sep, "/") };

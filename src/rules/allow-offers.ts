@@ -25,7 +25,7 @@ export class AllowOffers implements Subscription {
     this.#subscription = chats.attach((chat) =>
       together(
         chat.watch(["requests"], () => this.#noteDenied(chat)),
-        chat.onEvent(({ type }) => ["opened", "asked", "answered", "turnEnded"].includes(type) && this.update(chat)),
+        chat.onEvent(({ type }) => ["opened", "answered", "turnEnded"].includes(type) && this.update(chat)),
       ),
     );
   }

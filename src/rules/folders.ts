@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { realPathIfThere } from "../base/real-path";
+import { realPathIfThere } from "../base/paths";
 
 export type Scope = "org" | "user" | "project";
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Subscription, together } from "../base/events";
-import { realPathIfThere } from "../base/real-path";
+import { realPathIfThere } from "../base/paths";
 import { editedPaths } from "../requests/action";
 import type { Chat } from "../session/chat";
 import type { Chats } from "../session/chats";

@@ -120,9 +120,9 @@ export class Viewport {
     this.#restorePlace();
     const drawn = this.#drawn;
     const whole = this.#window();
-    const window = !screen || this.#place ? whole : this.#urgentPart(whole, screen);
-    this.partial = window.from > whole.from;
-    this.flooded = this.partial && window.from >= (drawn?.window.to ?? 0);
+    const window = !screen || (this.#place && !this.#moved) ? whole : this.#urgentPart(whole, screen);
+    this.partial = window.from > whole.from || window.to < whole.to;
+    this.flooded = this.partial && !this.#place && window.from >= (drawn?.window.to ?? 0);
 
     const versions = new Map<number, Version>();
     const rows: [number, Row | null][] = [];
@@ -217,12 +217,21 @@ export class Viewport {
     return { from: this.#walk(this.#centre, -1, REACH_PX), to: this.#walk(this.#centre, 1, REACH_PX), total };
   }
 
-  /** The part of a window at the end that is needed now: the last screenful, and what joins it and is drawn already. */
+  /**
+   * The part of a window that is needed now: a screenful on each side of a place that was jumped to, or else the last
+   * screenful and what joins it and is drawn already.
+   */
   #urgentPart(window: RowWindow, { width, height }: Screen): RowWindow {
+    const screenful = (row: number, step: 1 | -1) =>
+      this.#walk(row, step, Math.min(Math.max(height, 100), REACH_PX), Math.max(width, 250));
+    if (this.#place) {
+      const at = Math.min(this.#place.row, window.total - 1);
+      const [from, to] = [screenful(at, -1), screenful(at + 1, 1)];
+      return { ...window, from: Math.max(from, window.from), to: Math.min(to, window.to) };
+    }
     const drawn = this.#drawn?.window;
-    const screen = this.#walk(window.total, -1, Math.min(Math.max(height, 100), REACH_PX), Math.max(width, 250));
-    const from = drawn && drawn.to >= screen ? Math.min(screen, Math.max(drawn.from, window.from)) : screen;
-    return { ...window, from };
+    const last = screenful(window.total, -1);
+    return { ...window, from: drawn && drawn.to >= last ? Math.min(last, Math.max(drawn.from, window.from)) : last };
   }
 
   /** The boundary between rows that lies `distance` pixels from the top of row `start`. */

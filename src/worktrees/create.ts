@@ -33,7 +33,7 @@ export interface Created {
 
 /** Throws the reason if no worktree can be made from this folder. */
 export async function sourceAt(main: GitFolder): Promise<WorktreeSource> {
-  if (upToRepositoryRoot(await realPathOf(main.path)).length === 0)
+  if (upToRepositoryRoot(realPathOf(main.path)).length === 0)
     throw new Error(`${main.path} is not in a git repository. Run "git init" there and make a first commit.`);
   const [top, prefix, head] = await Promise.all([
     main.line(["rev-parse", "--show-toplevel"]),
@@ -119,12 +119,12 @@ export async function createWorktree(
 /** Beside the repository, as the editor's own worktrees are, and otherwise in the home folder. */
 async function parentFolder(top: string, workspace: readonly string[]): Promise<string> {
   const name = `${basename(top)}-${createHash("sha256").update(top).digest("hex").slice(0, 8)}`;
-  const offLimits = await Promise.all([top, ...workspace].map(realPathOf));
+  const offLimits = [top, ...workspace].map(realPathOf);
   for (const [parent, writable] of [
     [`${top}.worktrees`, dirname(top)],
     [join(homedir(), ".droid-bridge", "worktrees", name), homedir()],
   ] as const) {
-    const real = await realPathOf(parent);
+    const real = realPathOf(parent);
     // In another repository, such as a submodule's parent, the worktree would show as a change.
     const intrudes =
       offLimits.some((folder) => contains(folder, real)) ||

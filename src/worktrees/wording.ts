@@ -1,5 +1,5 @@
 import { visibleLine } from "../base/visible";
-import { count, listed } from "../base/wording";
+import { count, grouped, listed } from "../base/wording";
 import type { ApplyPlan, FilePlan } from "./apply-plan";
 import type { Created } from "./create";
 import type { MergeConflict } from "./merge";
@@ -25,7 +25,7 @@ const shortened = (name: string) => visibleLine(name.length > MAX_NAME ? `…${n
 
 /** "a, b and 3 more". */
 export function named(names: readonly string[], limit = 5): string {
-  const more = names.length > limit ? [`${(names.length - limit).toLocaleString("en-US")} more`] : [];
+  const more = names.length > limit ? [`${grouped(names.length - limit)} more`] : [];
   return listed([...names.slice(0, limit).map(shortened), ...more]);
 }
 

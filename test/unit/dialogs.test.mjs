@@ -4,6 +4,8 @@ import { fakeScreen } from "./fake-screen.mjs";
 import { call, memoryChat } from "./memory-droid.mjs";
 
 const EDIT = { type: "edit", files: [{ type: "write", path: "a.txt", newText: "two\n" }] };
+/** Its dialog has to wait until it is known whether undo covers it. */
+const LONG_EDIT = { type: "edit", files: [{ type: "write", path: "a.txt", newText: "two\n".repeat(20) }] };
 const command = (command) => ({ type: "command", command });
 
 /** One chat with one request. */
@@ -314,7 +316,7 @@ const steps = fc.array(
 
 test("however keys, requests, clicks and Stop interleave in three chats, no dialog takes a key and only a deliberate Allow allows", async () => {
   const reached = { byItself: 0, called: 0, allowed: 0, fromReview: 0, tooSoon: 0 };
-  const property = fc.asyncProperty(fc.constantFrom(0, 0, 50), steps, async (readMs, script) => {
+  const property = fc.asyncProperty(fc.constantFrom(0, 0, 50), steps, async (coversMs, script) => {
     const violations = [];
     const requests = [];
     const deliberate = new Set();
@@ -336,12 +338,12 @@ test("however keys, requests, clicks and Stop interleave in three chats, no dial
         modal.callId = chat.approvals.first.call.id;
       },
     });
-    world.readMs = readMs;
+    world.coversMs = coversMs;
     const { chats, presenter, modals, clock } = world;
     const nth = (index) => presenter.line[index % presenter.line.length];
 
     const actions = {
-      request: async (chat, isEdit) => requests.push(await world.request(chats.all[chat], isEdit ? EDIT : undefined)),
+      request: async (chat, isEdit) => requests.push(await world.request(chats.all[chat], isEdit ? LONG_EDIT : undefined)),
       async click(title, afterMs) {
         const { dialog } = world;
         if (!dialog) return;
@@ -379,7 +381,7 @@ test("however keys, requests, clicks and Stop interleave in three chats, no dial
           expected.add(pending.chat);
         }
         await world.act(() => pending.answer(answer));
-        await clock.pass(readMs);
+        await clock.pass(coversMs);
       },
       review: (index, change) => world.dialog ?? world.act(() => world.reviewOf(nth(index)?.approval)?.set(change)),
       changeFile: () => (world.disk["a.txt"] += "x\n"),

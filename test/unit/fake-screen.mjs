@@ -62,7 +62,7 @@ function fakeReview(changed, world) {
   return review;
 }
 
-/** `world.disk` maps each file to its text, and `readMs`, `diffMs` and `focusMs` say how long those steps take. */
+/** `world.disk` maps each file to its text, and `coversMs`, `diffMs` and `focusMs` say how long those steps take. */
 export function fakeScreen({ chats: count = 1, create, onDialog } = {}) {
   const clock = manualClock();
   const host = { launch: () => new Promise(() => {}), beforeTurn: async () => [] };
@@ -77,7 +77,7 @@ export function fakeScreen({ chats: count = 1, create, onDialog } = {}) {
     clock,
     surroundings: { hasTerminal: false, keyboardIsOurs: false, away: false },
     disk: { "a.txt": "one\n" },
-    readMs: 0,
+    coversMs: 0,
     diffMs: 0,
     focusMs: 0,
     take: (ms) => ms > 0 && new Promise((resolve) => clock.after(ms, resolve)),
@@ -126,12 +126,11 @@ export function fakeScreen({ chats: count = 1, create, onDialog } = {}) {
   world.modals = new ModalQueue({ show, keepFocus: () => giveFocusBack }, clock);
   world.presenter = new Presenter(chats, world.modals, {
     surroundings: () => world.surroundings,
-    async preview(chat, approval) {
-      await world.take(world.readMs);
+    preview(chat, approval) {
       const states = Object.entries(world.disk).map(([path, text]) => [path, { label: path, realPath: path, text }]);
       return previewCalls(chat.approvals.calls(approval), "/work", new Map(states.map(withoutFlags)));
     },
-    undoCovers: async () => true,
+    undoCovers: () => world.take(world.coversMs).then(() => true),
     createReview: (_chat, approval, changed) => reviews.set(approval, fakeReview(changed, world)).get(approval),
     say: (message) => world.said.push(message),
   });

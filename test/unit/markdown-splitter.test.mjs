@@ -180,6 +180,6 @@ test("a link gets its address when the definition arrives, pieces later", () => 
   const middle = splitter.pieces[1];
   splitter.read(text);
   const links = [["docs", "https://example.org/a"]];
-  expect(splitter.pieces.map((piece) => piece.links)).toEqual([links, undefined, links]);
+  expect(splitter.pieces.map((piece) => piece.links)).toEqual([links, ...Array(9).fill(undefined), links]);
   expect(splitter.pieces[1]).toBe(middle);
 });

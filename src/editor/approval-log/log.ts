@@ -7,6 +7,9 @@ import { Lull } from "../../base/lull";
 import { plainMessage } from "../plain-text";
 import { workspaceFolders } from "../workspace";
 
+/** Unasked calls come in bursts, which share a write, and a request's dialog goes first. An answer never waits. */
+const CAN_WAIT = new Set<LoggedEvent["type"]>(["ranUnasked", "endedUnasked", "asked"]);
+
 /** A window's way to write to the approval log. */
 export class ApprovalLog implements vscode.Disposable {
   readonly files: LogFiles;
@@ -22,8 +25,7 @@ export class ApprovalLog implements vscode.Disposable {
   /** Never throws: a log that cannot be written says so itself. */
   add({ id, folder = workspaceFolders()[0], worktree, sessionId }: Place, event: LoggedEvent): void {
     this.#unwritten.push({ event, time: Date.now(), id, folder, worktree, sessionId });
-    // Unasked calls come in bursts, which share a write and must not slow the chat. Nothing else waits.
-    if (this.#disposed || (event.type !== "ranUnasked" && event.type !== "endedUnasked")) this.#write();
+    if (this.#disposed || !CAN_WAIT.has(event.type)) this.#write();
     else this.#afterBurst.note();
   }
 

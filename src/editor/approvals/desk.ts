@@ -54,11 +54,10 @@ export class Desk implements Screen, vscode.Disposable {
     };
   }
 
-  async preview(chat: Chat, approval: Approval): Promise<Shown["previews"]> {
+  preview(chat: Chat, approval: Approval): Shown["previews"] {
     const { approvals, folder = "", worktree } = chat;
-    const states = await readFileStates(approvals.calls(approval), folder, worktree !== undefined);
-    // The calls are listed again, because more may have come while the files were read.
-    const [asked, ...others] = previewCalls(approvals.calls(approval), folder, states);
+    const calls = approvals.calls(approval);
+    const [asked, ...others] = previewCalls(calls, folder, readFileStates(calls, folder, worktree !== undefined));
     if (!asked) throw new Error("It names no call.");
     return [asked, ...others];
   }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { readFile, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { contains, realPathOf } from "../../base/paths";
 import { editedPaths } from "../../requests/action";
@@ -9,50 +9,44 @@ import { workspaceFolders } from "../workspace";
 
 const MAX_BYTES = 32 * 2 ** 20;
 
-/** Reads the files that these calls would change, keyed by the path as Droid gave it. */
-export async function readFileStates(
-  calls: readonly Call[],
-  folder: string,
-  isWorktree: boolean,
-): Promise<Map<string, DiskFile>> {
+/** Reads the files that these calls would change, keyed by the path as Droid gave it. A dialog waits for it. */
+export function readFileStates(calls: readonly Call[], folder: string, isWorktree: boolean): Map<string, DiskFile> {
   const paths = [...new Set(calls.flatMap(({ action }) => editedPaths(action)))];
   if (paths.length === 0) return new Map();
-  const [unsaved, realFolder] = await Promise.all([unsavedPaths(), realPathOf(folder)]);
+  const [unsaved, realFolder] = [unsavedPaths(), realPathOf(folder)];
 
-  const outside = async (realPath: string): Promise<DiskFile["outside"]> => {
+  const outside = (realPath: string): DiskFile["outside"] => {
     if (contains(realFolder, realPath)) return undefined;
     if (isWorktree) return "this chat's worktree";
-    const roots = await Promise.all(workspaceFolders().map(realPathOf));
+    const roots = workspaceFolders().map(realPathOf);
     return roots.some((root) => contains(root, realPath)) ? "this chat's folder" : "the workspace";
   };
-  const read = async (path: string): Promise<DiskFile> => {
+  const read = (path: string): DiskFile => {
     // Not normalized: `link/..` is the parent of the link's target, not the folder that holds the link.
     const given = isAbsolute(path) ? path : folder + sep + path;
     const absolute = resolve(given);
-    const realPath = await realPathOf(given);
+    const realPath = realPathOf(given);
     const base = [folder, realFolder].find((each) => contains(each, absolute));
     const label = (base !== undefined && relative(base, absolute)) || absolute;
     return {
       label,
       realPath,
       linked: relative(resolve(realFolder, label), realPath) !== "",
-      outside: await outside(realPath),
+      outside: outside(realPath),
       unsaved: unsaved.some((other) => relative(other, realPath) === ""),
-      ...(await readContent(realPath)),
+      ...readContent(realPath),
     };
   };
-  const states = new Map<string, DiskFile>();
-  for (const path of paths) states.set(path, await read(path));
-  return states;
+  return new Map(paths.map((path) => [path, read(path)]));
 }
 
-async function readContent(path: string): Promise<Pick<DiskFile, "text" | "garbled" | "unreadable" | "stamp">> {
+function readContent(path: string): Pick<DiskFile, "text" | "garbled" | "unreadable" | "stamp"> {
   try {
-    const stats = await stat(path);
+    const stats = statSync(path);
     const stamp = `${stats.size} ${stats.mtimeMs}`;
     if (!stats.isFile()) return { unreadable: "not a regular file" };
     if (stats.size > MAX_BYTES) return { unreadable: `over ${MAX_BYTES / 2 ** 20} MiB`, stamp };
-    const bytes = await readFile(path);
+    const bytes = readFileSync(path);
     return isUtf8(bytes) ? { text: bytes.toString() } : { text: guessText(bytes), garbled: bytes.toString(), stamp };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;

@@ -108,7 +108,7 @@ async function carryOut(context: UndoContext, request: Request, overwrite?: Step
 
 async function argumentsOf({ history, author }: UndoContext, request: Request): Promise<[string[], PlanOptions]> {
   const { turns, direction, path, oldLine } = request;
-  const unsaved = new Set((await unsavedPaths()).flatMap((file) => pathWithin(history.folder, file) ?? []));
+  const unsaved = new Set(unsavedPaths().flatMap((file) => pathWithin(history.folder, file) ?? []));
   return [turns.map(({ id }) => id), { direction, path, oldLine, unsaved, author }];
 }
 
@@ -118,7 +118,7 @@ async function saveWhatAutoSaveWould({ folder }: History, { turns }: Request): P
     const document = vscode.workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
     if (uri.scheme !== "file" || vscode.workspace.getConfiguration("files", document ?? uri).get("autoSave") === "off")
       continue;
-    const path = pathWithin(folder, await realPathOf(uri.fsPath));
+    const path = pathWithin(folder, realPathOf(uri.fsPath));
     if (turns.some(({ changes }) => changes.some((change) => change.path === path))) await vscode.workspace.save(uri);
   }
 }

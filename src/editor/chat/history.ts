@@ -50,7 +50,7 @@ async function showHistory(bridge: Bridge, chat: Chat): Promise<void> {
   try {
     for (const place of places) {
       // A terminal's session is filed under the folder's real path, and Droid matches the path exactly.
-      for (const path of new Set([place.folder, await realPathOf(place.folder)])) {
+      for (const path of new Set([place.folder, realPathOf(place.folder)])) {
         for await (const page of agent.listSessions(path)) {
           if (!open) return;
           for (const session of page) if (session.messages !== 0) rows.set(session.id, row(bridge, session, place));

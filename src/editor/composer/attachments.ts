@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { count } from "../../base/wording";
+import { count, grouped } from "../../base/wording";
 import { visibleLine } from "../../base/visible";
 import type { Chat } from "../../session/chat";
 import { type Attachment, requireRoomFor } from "../../session/message";
@@ -17,7 +17,7 @@ const named = (label: string) => ({ id: randomUUID(), label: visibleLine(label) 
 
 export function textAttachment(label: string, uri: string, text: string): Attachment {
   if (text.length > MAX_TEXT_CHARACTERS) {
-    const limit = MAX_TEXT_CHARACTERS.toLocaleString("en-US");
+    const limit = grouped(MAX_TEXT_CHARACTERS);
     throw new Error(
       `${label} is too large to attach: it has ${count(text.length, "character")}, and the limit is ${limit}.`,
     );

@@ -3,6 +3,15 @@ import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } f
 import { join } from "node:path";
 import type { Shelf } from "../../session/results";
 
+const COLLECT_BYTES = 48 * 2 ** 20;
+
+/** Left to itself, V8 lets the copies of what was put away grow to hundreds of megabytes before it frees them. */
+async function collectGarbage(): Promise<void> {
+  const session = new (await import("node:inspector/promises")).Session();
+  session.connect();
+  await session.post("HeapProfiler.collectGarbage").finally(() => session.disconnect());
+}
+
 /** Holds a chat's tool output in a file. The file has no name once it is open, so not even a crash leaves it behind. */
 export class OutputFile implements Shelf {
   readonly #folder: string;
@@ -26,6 +35,7 @@ export class OutputFile implements Shelf {
       return undefined;
     }
     this.#size += length;
+    if (Math.floor(this.#size / COLLECT_BYTES) > Math.floor(start / COLLECT_BYTES)) collectGarbage().catch(() => {});
     return this.#reader(start, length);
   }
 

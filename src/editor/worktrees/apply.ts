@@ -84,7 +84,7 @@ async function planned<Result>(
     const plan = await planApply(source, record, scratch);
     const staged = await stageResults(source.top, plan.files, scratch);
     const targets = new Set(plan.files.map(({ path }) => join(source.top.path, path)));
-    const unsaved = (await unsavedPaths()).filter((path) => targets.has(path) || contains(record.worktree.root, path));
+    const unsaved = unsavedPaths().filter((path) => targets.has(path) || contains(record.worktree.root, path));
     if (unsaved.length > 0) throw new Error(`Save or revert your edits first, in ${named(unsaved)}.`);
     return use(source, plan, staged);
   });

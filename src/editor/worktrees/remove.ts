@@ -56,9 +56,7 @@ async function lossesWithUnsaved(main: GitFolder, record: WorktreeRecord): Promi
   const { root } = record.worktree;
   const progress = { location: vscode.ProgressLocation.Window, title: "Looking through the worktree" };
   const losses = await vscode.window.withProgress(progress, () => lossesOf(main, record));
-  const unsaved = (await unsavedPaths()).flatMap((path) =>
-    contains(root, path) ? `${relative(root, path)} (not saved)` : [],
-  );
+  const unsaved = unsavedPaths().flatMap((path) => (contains(root, path) ? `${relative(root, path)} (not saved)` : []));
   return { ...losses, changes: [...unsaved, ...losses.changes] };
 }
 

@@ -1,3 +1,4 @@
+import { grouped } from "../../base/wording";
 import type { SessionOption } from "../../session/agent";
 import { Icon } from "../controls";
 import { post } from "../host";
@@ -42,7 +43,7 @@ export function SettingsBar({ state: { permissions, usage, approval } }: { state
 }
 
 function Usage({ used, size, cost }: NonNullable<ChatState["usage"]>) {
-  const tokens = `${used.toLocaleString("en-US")} of ${size.toLocaleString("en-US")} tokens of context used`;
+  const tokens = `${grouped(used)} of ${grouped(size)} tokens of context used`;
   return (
     <span class="usage" title={tokens}>
       {size > 0 && `${Math.round((used / size) * 100)}% context`}

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { grouped } from "../../base/wording";
 import { MAX_QUERY } from "../../view/search-pattern";
 import type { Found } from "../../view/to-page";
 import { IconButton } from "../controls";
@@ -76,7 +77,7 @@ export function Find({ log, found: latest, show, closed }: Props) {
           onInput={({ currentTarget }) => search(currentTarget.value)}
         />
         <span class={`find-count${found && !match ? " none" : ""}`} aria-live="polite" aria-atomic>
-          {found && (match ? `${match.number.toLocaleString()} of ${found.total.toLocaleString()}` : "No results")}
+          {found && (match ? `${grouped(match.number)} of ${grouped(found.total)}` : "No results")}
           {match && document.body.classList.contains("vscode-using-screen-reader") && (
             <span class="unseen">: {match.context.join("")}</span>
           )}
