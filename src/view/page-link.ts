@@ -9,10 +9,11 @@ import { fromPage, type PageAction } from "./to-host";
 import type { ToPage } from "./to-page";
 import type { Screen } from "./viewport";
 
-/** The least time between updates while Droid writes: one frame. */
-const FRAME_MS = 16;
-/** The same while more than a screenful arrives between updates. Nobody can read that, and drawing it slows Droid. */
-const FLOOD_MS = 100;
+/** The least time between updates while Droid writes. */
+const PACE_MS = 33;
+/** The same while the person types, whose keys go first, and while more than a screenful arrives between updates. */
+const SLOW_MS = 100;
+const TYPING_MS = 1000;
 /** So many changes between two updates are a burst. Drawing waits for its end, but no longer than this. */
 const BURST_CHANGES = 100;
 const BURST_MS = 250;
@@ -56,6 +57,7 @@ export class PageLink {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #sentAt = 0;
   #promptedAt = -Infinity;
+  #typedAt = -Infinity;
   /** The time between updates that `#timer` was set for. */
   #interval = Infinity;
   /** Messages that wait until the page has drawn this chat. */
@@ -94,6 +96,8 @@ export class PageLink {
     this.#feed = feedOf(chat);
     this.#watching = chat.onChange(this.refresh);
     this.#held = [];
+    // The page need not finish with the other chat first.
+    if (this.#loaded && this.#phase === "drawing") this.#phase = "idle";
     this.#startOver();
   }
 
@@ -118,6 +122,8 @@ export class PageLink {
     if (message.type === "focus") return this.#host.focusChanged(message.focused);
     if (message.type === "ready") return this.begin(true);
     if (message.type === "drawn") return this.#drawn(message);
+    if (message.type === "draft") this.#typedAt = performance.now();
+    if (message.type === "send") this.#typedAt = -Infinity;
 
     const chat = this.#host.findChat(data.chat ?? "");
     if (chat) void this.#perform(message, feedOf(chat));
@@ -182,7 +188,8 @@ export class PageLink {
   #schedule(from = this.#sentAt): void {
     if (this.#phase !== "idle") return;
     const { flooded, partial } = this.#feed.viewport;
-    const pace = !this.#streaming ? 0 : flooded ? FLOOD_MS : FRAME_MS;
+    const slow = flooded || performance.now() - this.#typedAt < TYPING_MS;
+    const pace = !this.#streaming ? 0 : slow ? SLOW_MS : PACE_MS;
     const interval = this.#outdatedAt !== undefined ? pace : partial ? STILL_MS : Infinity;
     if (interval >= this.#interval || !this.#host.isVisible()) return;
     this.#interval = interval;
@@ -195,7 +202,7 @@ export class PageLink {
     if (this.#phase !== "idle") return;
     const now = performance.now();
     const heldUntil = this.#promptedAt + AFTER_PROMPT_MS;
-    if (this.#begun && now < heldUntil) return this.#schedule(heldUntil - FRAME_MS);
+    if (this.#begun && now < heldUntil) return this.#schedule(heldUntil - PACE_MS);
     const inBurst = this.#streaming && this.#begun && this.#changes >= BURST_CHANGES;
     this.#changes = 0;
     if (inBurst && now - (this.#outdatedAt ?? now) < BURST_MS) {

@@ -84,6 +84,7 @@ function ChatPage({ state, window: rowWindow, rows, move, found, draft }: Model)
     if (adrift && getSelection()?.type !== "Range" && !document.querySelector(".log:hover")) field.current?.focus();
   };
   useMessage("focus", () => {
+    window.focus();
     field.current?.focus();
     post({ type: "focusTaken" });
   });

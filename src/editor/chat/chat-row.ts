@@ -10,7 +10,8 @@ interface Icon {
 }
 
 const ICONS: Record<ChatStateName, Icon> = {
-  Working: { id: "loading~spin" },
+  // It does not spin, since each icon that does makes the whole window draw all the time.
+  Working: { id: "sync" },
   "Needs you": { id: "bell-dot", color: "list.warningForeground" },
   Done: { id: "check" },
   Failed: { id: "error", color: "list.errorForeground" },

@@ -82,13 +82,12 @@ export class Surfaces implements vscode.Disposable {
     if (!this.#chats.all.includes(chat)) return;
     this.#revealing.fire(chat);
     this.#chats.focus(chat);
+    // A page in view takes the keyboard itself. The editor would first take it away, and lose the keys pressed meanwhile.
     const tab = this.#tabs.get(chat);
-    if (tab) tab.frame.reveal();
-    else {
+    if (!tab) {
       this.#lend(chat);
-      // The command takes the keyboard from the page before it gives it back, and keys pressed meanwhile are lost.
-      if (!this.#sidebar?.focused) await vscode.commands.executeCommand(`${SIDEBAR}.focus`);
-    }
+      if (!this.#sidebar?.drawn) await vscode.commands.executeCommand(`${SIDEBAR}.focus`);
+    } else if (!tab.drawn || !tab.frame.active) tab.frame.reveal();
     this.post(chat, { type: "focus" });
   }
 
