@@ -14,7 +14,6 @@ const common = {
 };
 // jsonc-parser's `main` is a UMD build that cannot be bundled.
 const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"], external: ["vscode"] };
-const split = { format: "esm", splitting: true };
 
 /** Each `import * as vscode` would copy the whole API object, at half a millisecond a file. This makes one copy. */
 const oneApiObject = {
@@ -41,27 +40,38 @@ const withoutAcpSchemas = {
 };
 
 /**
- * Activation should compile only the code that it runs. esbuild splits code only into ES modules, and
- * VS Code 1.99 loads only CommonJS, so each chunk is converted afterwards.
+ * Activation should read one file, which holds only the code that it runs. esbuild splits code only into ES modules,
+ * and puts what two parts share in a third. VS Code 1.99 loads only CommonJS, so a second pass converts the parts,
+ * and makes the shared code a part of the first.
  */
 async function buildExtension() {
+  const parts = "dist/parts";
   const result = await build({
     ...node,
-    ...split,
+    format: "esm",
+    splitting: true,
     entryPoints: ["src/extension.ts"],
-    chunkNames: "host/[name]-[hash]",
+    outdir: parts,
+    chunkNames: "[name]",
     plugins: [oneApiObject, withoutAcpSchemas],
   });
-  await build({
-    ...node,
-    entryPoints: Object.keys(result.metafile.outputs).filter((file) => file.endsWith(".js")),
-    outbase: "dist",
-    allowOverwrite: true,
-    bundle: false,
-    external: [],
-    format: "cjs",
-    supported: { "dynamic-import": false },
-  });
+  const convert = (name, input, external, path) =>
+    build({
+      ...node,
+      ...input,
+      outdir: undefined,
+      outfile: `dist/${name}.js`,
+      supported: { "dynamic-import": false },
+      plugins: [
+        { name: "other-part", setup: (it) => it.onResolve({ filter: external }, () => ({ path, external: true })) },
+      ],
+    });
+  const contents = 'export * from "./extension.js"; export * from "./chunk.js";';
+  await Promise.all([
+    convert("extension", { stdin: { contents, resolveDir: parts } }, /^\.\/features\.js$/, "./features.js"),
+    convert("features", { entryPoints: [`${parts}/features.js`] }, /^\.\/chunk\.js$/, "./extension.js"),
+  ]);
+  rmSync(parts, { recursive: true });
   return result;
 }
 

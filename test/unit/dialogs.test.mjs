@@ -343,7 +343,8 @@ test("however keys, requests, clicks and Stop interleave in three chats, no dial
     const nth = (index) => presenter.line[index % presenter.line.length];
 
     const actions = {
-      request: async (chat, isEdit) => requests.push(await world.request(chats.all[chat], isEdit ? LONG_EDIT : undefined)),
+      request: async (chat, isEdit) =>
+        requests.push(await world.request(chats.all[chat], isEdit ? LONG_EDIT : undefined)),
       async click(title, afterMs) {
         const { dialog } = world;
         if (!dialog) return;
