@@ -218,16 +218,18 @@ export class Viewport {
   }
 
   /**
-   * The part of a window that is needed now: a screenful on each side of a place that was jumped to, or else the last
+   * The part of a window that is needed now: what may be in view at a place that was jumped to, or else the last
    * screenful and what joins it and is drawn already.
    */
   #urgentPart(window: RowWindow, { width, height }: Screen): RowWindow {
-    const screenful = (row: number, step: 1 | -1) =>
-      this.#walk(row, step, Math.min(Math.max(height, 100), REACH_PX), Math.max(width, 250));
+    const screenful = (row: number, step: 1 | -1, share = 1) =>
+      this.#walk(row, step, Math.min(Math.max(height * share, 100), REACH_PX), Math.max(width, 250));
     if (this.#place) {
       const at = Math.min(this.#place.row, window.total - 1);
-      const [from, to] = [screenful(at, -1), screenful(at + 1, 1)];
-      return { ...window, from: Math.max(from, window.from), to: Math.min(to, window.to) };
+      const [from, to] = [screenful(at, -1, 0.5), screenful(at + 1, 1)];
+      // Near the end, the view cannot scroll far enough to have the place at its top.
+      const top = Math.min(from, screenful(window.total, -1));
+      return { ...window, from: Math.max(top, window.from), to: Math.min(to, window.to) };
     }
     const drawn = this.#drawn?.window;
     const last = screenful(window.total, -1);
