@@ -33,7 +33,8 @@ export interface Origin {
 export interface PageHost {
   send(message: ToPage): void;
   isVisible(): boolean;
-  focusChanged(focused: boolean): void;
+  /** `byHand` means that the person has clicked or typed in the page since it got the focus. */
+  focusChanged(focused: boolean, byHand: boolean): void;
   /** The page has drawn for the first time. */
   loaded?(): void;
   findChat(id: string): Chat | undefined;
@@ -119,7 +120,7 @@ export class PageLink {
     const { data, error } = fromPage.safeParse(raw);
     if (!data) return console.warn("Droid Bridge ignored a malformed message from its chat.", error.message);
     const { message } = data;
-    if (message.type === "focus") return this.#host.focusChanged(message.focused);
+    if (message.type === "focus") return this.#host.focusChanged(message.focused, message.byHand === true);
     if (message.type === "ready") return this.begin(true);
     if (message.type === "drawn") return this.#drawn(message);
     if (message.type === "draft") this.#typedAt = performance.now();

@@ -4,6 +4,7 @@ import { Activity, Announcer } from "./activity";
 import { ignoreSecondClicks } from "./clicks";
 import { Dock } from "./dock/dock";
 import { replaceText } from "./dock/field";
+import { reportFocus } from "./focus";
 import { restoreFolds } from "./folds";
 import { listen, nowShowing, post, useMessage } from "./host";
 import { EmptyState } from "./log/empty-state";
@@ -62,9 +63,7 @@ export function showChat(root: HTMLElement): void {
     asking = model === undefined;
     if (asking) post({ type: "ready" });
   }, FIRST_UPDATE_MS);
-  for (const type of ["focus", "blur"])
-    window.addEventListener(type, () => post({ type: "focus", focused: type === "focus" }));
-  if (document.hasFocus()) post({ type: "focus", focused: true });
+  reportFocus();
   ignoreSecondClicks();
   // While the person types in any field, approval dialogs wait, so that no keystroke lands in one.
   root.addEventListener(

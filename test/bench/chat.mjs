@@ -225,10 +225,7 @@ export async function hostMegabytes(editor) {
   return Number(await run("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
 }
 
-/** Node gives back what it has freed only once it has been idle for a while. */
-const IDLE_TIME = 30_000;
-
-/** Resident memory, with no collection forced. The last search shows that the first output can still be reached. */
+/** Resident memory as the turn ends. The last search shows that the first output can still be reached. */
 const memory = (calls) =>
   inChat({ settings: { "droid.defaultPermissions": "Auto" } }, async (editor, chat) => {
     await chat.send("tools 10");
@@ -237,8 +234,6 @@ const memory = (calls) =>
     const before = await hostMegabytes(editor);
     await chat.send(`output ${calls}`);
     await chat.log.getByText("ENDMARK2Z").waitFor({ timeout: 180_000 });
-    const peak = (await hostMegabytes(editor)) - before;
-    await sleep(IDLE_TIME);
     const growth = (await hostMegabytes(editor)) - before;
     await chat.input.press("ControlOrMeta+f");
     await chat.frame.getByRole("textbox", { name: "Find in chat" }).fill("start of output");
@@ -247,12 +242,7 @@ const memory = (calls) =>
       .getByText(`of ${number(calls)}`)
       .waitFor({ timeout: 120_000 });
     const name = `host memory after 500 MB of output from ${number(calls)} commands`;
-    return row(
-      name,
-      growth,
-      "MB more",
-      `target 100 MB; ${peak.toFixed(0)} MB as the turn ended; Find then reached every output`,
-    );
+    return row(name, growth, "MB more", "target 100 MB; Find then reached every output");
   });
 
 async function turnHeight(editor, chat) {

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useDesktop } from "../support/tools.mjs";
 import { choose, confirmed, expectUsable, permissionsItem, started } from "./flows.mjs";
@@ -106,8 +106,14 @@ test.skipIf(useDesktop)(
     await expect.poll(() => chat.input.inputValue()).toBe("");
 
     // Storage that fails is reported, and the chat and its approvals still work.
-    rmSync(editor.storage, { recursive: true, maxRetries: 10 });
-    writeFileSync(editor.storage, "");
+    await expect
+      .poll(() => {
+        // The extension may make the folder again in between.
+        rmSync(editor.storage, { recursive: true });
+        writeFileSync(editor.storage, "");
+        return statSync(editor.storage).isFile();
+      })
+      .toBe(true);
     await there.send(droid.script([{ create: "a.txt", content: "made" }]));
     await second.dialog.click("Allow");
     await expect.poll(() => editor.read("a.txt")).toBe("made\n");

@@ -108,6 +108,7 @@ test("the person's own version of an edit is applied and recorded, and a closed 
   await run({ create: "c.txt", content: "reloaded" });
   await amend("kept when ");
   await page.keyboard.press("ControlOrMeta+S");
+  await page.locator(".tab.active.dirty").waitFor({ state: "detached" });
   await editor.reload();
   // A restored untitled tab takes its name from its text only once it has been shown.
   await expect.poll(editor.tabs).toEqual([expect.any(String), "kept when reloaded"]);

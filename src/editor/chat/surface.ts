@@ -5,6 +5,12 @@ import { unsavedFiles } from "../tabs";
 
 export type Frame = vscode.WebviewView | vscode.WebviewPanel;
 
+/**
+ * When the palette closes, the editor gives the keyboard to the active tab, wherever it was before, and that can come
+ * ahead of the command. So a tab that only gets the keyboard back is not the person's choice until this much later.
+ */
+const RETURN_MS = 500;
+
 interface Owner extends Pick<PageHost, "findChat" | "perform"> {
   /** It was shown or hidden, or gained or lost the focus. */
   changed(surface: Surface): void;
@@ -17,16 +23,15 @@ export class Surface<Kind extends Frame = Frame> {
   readonly link: PageLink;
   #focused = false;
   #closed = false;
+  #shownAt = performance.now();
+  #returning: NodeJS.Timeout | undefined;
 
   constructor(frame: Kind, chat: Chat, owner: Owner) {
     const { webview } = (this.frame = frame);
     const host: PageHost = {
       send: (message) => void webview.postMessage(message),
       isVisible: () => this.visible,
-      focusChanged: (focused) => {
-        this.#focused = focused;
-        owner.changed(this);
-      },
+      focusChanged: (focused, byHand) => this.#focusChanged(focused, byHand, () => owner.changed(this)),
       loaded: () => owner.changed(this),
       findChat: (id) => owner.findChat(id),
       perform: (action, origin) => owner.perform(action, origin),
@@ -34,6 +39,7 @@ export class Surface<Kind extends Frame = Frame> {
     };
     const link = (this.link = new PageLink(host, chat));
     const shown = () => {
+      this.#shownAt = performance.now();
       link.refresh();
       owner.changed(this);
     };
@@ -65,5 +71,24 @@ export class Surface<Kind extends Frame = Frame> {
   /** The keyboard is in its page. */
   get focused(): boolean {
     return this.#focused && this.visible;
+  }
+
+  /** It has the keyboard, but perhaps not by the person's choice. */
+  get isReturning(): boolean {
+    return this.#returning !== undefined;
+  }
+
+  #focusChanged(focused: boolean, byHand: boolean, changed: () => void): void {
+    const settle = () => {
+      clearTimeout(this.#returning);
+      this.#returning = undefined;
+    };
+    this.#focused = focused;
+    const wasActive = "active" in this.frame && performance.now() - this.#shownAt > RETURN_MS;
+    if (byHand) settle();
+    else if (focused && wasActive)
+      this.#returning ??= setTimeout(() => this.#focusChanged(true, true, changed), RETURN_MS);
+    changed();
+    if (!focused) settle();
   }
 }

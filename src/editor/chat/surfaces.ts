@@ -178,7 +178,7 @@ export class Surfaces implements vscode.Disposable {
         Promise.all([...(this.#handlers.get(action.type) ?? [])].map(async (handle) => handle(action, origin))),
       changed: (surface) => {
         const isActiveTab = "active" in surface.frame && surface.frame.active && !this.withKeyboard;
-        if (surface.focused || isActiveTab) this.#chats.focus(surface.chat);
+        if ((surface.focused || isActiveTab) && !surface.isReturning) this.#chats.focus(surface.chat);
         this.#changed.fire();
       },
       closed: (surface) => {
