@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Subscription, together } from "../base/events";
 import { realPathIfThere } from "../base/paths";
 import { editedPaths } from "../requests/action";
@@ -14,6 +15,8 @@ import { fileStamps, survey } from "./survey";
 const POLL_MS = 80;
 /** Lets a program that has emptied a file write it again. */
 const SETTLE_MS = 30;
+/** Listing processes holds up this one, so the end of the reply is sent to the page first. */
+const SEND_MS = 30;
 
 /** What the person last knew of a chat's rules. */
 interface Known {
@@ -103,6 +106,7 @@ export class RuleWatch implements Subscription {
 
   /** What a process that was left running does to the rules is found at the next look, before any prompt. */
   async #rest(chat: Chat): Promise<void> {
+    await sleep(SEND_MS);
     const left = await chat.connection.findBackground().catch(() => []);
     if (left.length === 0 && !chat.busy) this.#release(chat);
   }
