@@ -72,6 +72,17 @@ test("an update holds only what changed, and never all of a large output", () =>
   expect(rows[0][1].source).toMatch(/More$/);
 });
 
+test("after a jump only what may be in view is sent, and the rows around it follow", () => {
+  const chat = newChat();
+  const feed = new Feed(chat);
+  for (let i = 0; i < 2000; i++) chat.transcript.add(command(""));
+  feed.next([]);
+  feed.viewport.reveal(500);
+  expect(feed.next([], SCREEN).window).toMatchObject({ from: 487, to: 526 });
+  expect(feed.viewport.partial).toBe(true);
+  expect(feed.next([]).window).toMatchObject({ from: 400, to: 600 });
+});
+
 test("in a flood only the last screenful is sent, and the rows above it follow", () => {
   const chat = newChat();
   const feed = new Feed(chat);
