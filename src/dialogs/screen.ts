@@ -43,7 +43,7 @@ export interface Surroundings {
 /** What the dialogs need of the editor. */
 export interface Screen {
   surroundings(): Surroundings;
-  /** Reads the disk. Resolves with the request's calls as they stand at that moment. */
+  /** Reads the disk. Returns the request's calls as they stand now. */
   preview(chat: Chat, approval: Approval): Shown["previews"];
   /** Whether this turn's snapshot can take back an edit of all these files. */
   undoCovers(chat: Chat, files: readonly FilePreview[]): Promise<boolean>;

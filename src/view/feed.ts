@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Chat } from "../session/chat";
 import type { ChatState, Found, PageUpdate } from "./to-page";
 import { Finder } from "./finder";
-import { type Screen, Viewport } from "./viewport";
+import { type PageSize, Viewport } from "./viewport";
 import { chatState } from "./state";
 
 interface Drawn {
@@ -41,7 +41,7 @@ export class Feed {
   }
 
   /** What has changed since the last update, if anything. With `screen`, rows that rushed past it are left out. */
-  next(unsaved: readonly string[], screen?: Screen): PageUpdate | undefined {
+  next(unsaved: readonly string[], screen?: PageSize): PageUpdate | undefined {
     const drawn = this.#drawn;
     const state = chatState(this.chat, unsaved);
     const changes = Object.entries(state).filter(

@@ -7,7 +7,7 @@ import { type Feed, feedOf } from "./feed";
 import type { Rows } from "./rows";
 import { fromPage, type PageAction } from "./to-host";
 import type { ToPage } from "./to-page";
-import type { Screen } from "./viewport";
+import type { PageSize } from "./viewport";
 
 /** The least time between updates while Droid writes. */
 const PACE_MS = 33;
@@ -67,7 +67,7 @@ export class PageLink {
   #begun = false;
   #loaded = false;
   /** A guess, until the page has drawn something. */
-  #screen: Screen = { width: 700, height: 1000 };
+  #size: PageSize = { width: 700, height: 1000 };
 
   constructor(host: PageHost, chat: Chat) {
     this.#host = host;
@@ -120,7 +120,7 @@ export class PageLink {
     const { data, error } = fromPage.safeParse(raw);
     if (!data) return console.warn("Droid Bridge ignored a malformed message from its chat.", error.message);
     const { message } = data;
-    if (message.type === "focus") return this.#host.focusChanged(message.focused, message.byHand === true);
+    if (message.type === "focus") return this.#host.focusChanged(message.focused, message.byHand);
     if (message.type === "ready") return this.begin(true);
     if (message.type === "drawn") return this.#drawn(message);
     if (message.type === "draft") this.#typedAt = performance.now();
@@ -168,8 +168,8 @@ export class PageLink {
     this.refresh();
   }
 
-  #drawn(screen: Screen): void {
-    this.#screen = screen;
+  #drawn(size: PageSize): void {
+    this.#size = size;
     if (!this.#loaded) {
       this.#loaded = true;
       this.#host.loaded?.();
@@ -211,10 +211,7 @@ export class PageLink {
       this.#feed.viewport.rows.catchUp();
       return this.#schedule(now);
     }
-    const update = this.#feed.next(
-      this.#host.unsavedFiles(),
-      this.#outdatedAt === undefined ? undefined : this.#screen,
-    );
+    const update = this.#feed.next(this.#host.unsavedFiles(), this.#outdatedAt === undefined ? undefined : this.#size);
     this.#outdatedAt = undefined;
     if (!update) return this.#schedule();
     this.#phase = "drawing";

@@ -13,7 +13,7 @@ import { worktreeMessages } from "./messages/worktree";
 const toHost = z.discriminatedUnion("type", [
   message("ready", {}),
   message("drawn", { width: z.number(), height: z.number() }),
-  message("focus", { focused: z.boolean(), byHand: z.optional(z.boolean()) }),
+  message("focus", { focused: z.boolean(), byHand: z.boolean() }),
   message("focusTaken", {}),
   ...composerMessages,
   ...readingMessages,

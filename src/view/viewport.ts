@@ -10,14 +10,15 @@ import { opensByItself, toolRow } from "./tool-row";
 
 /** About how many pixels of rows are drawn on each side of the person's place. */
 const REACH_PX = 4000;
+/** The width that is assumed where the window must cover a page of any width. */
 const WIDE_PX = 720;
 /** In square pixels. */
 const CHARACTER_AREA = 120;
 const REMEMBERED_FOLDS = 500;
 const MESSAGE = { characters: 20_000 };
 
-/** The size of a page, in pixels. */
-export interface Screen {
+/** In pixels. */
+export interface PageSize {
   readonly width: number;
   readonly height: number;
 }
@@ -115,7 +116,7 @@ export class Viewport {
   }
 
   /** What the page lacks, and whether that is anything. With `screen`, rows that rushed past it are left out. */
-  next(screen?: Screen): Pick<PageUpdate, "window" | "rows" | "moveTo"> & { changed: boolean } {
+  next(screen?: PageSize): Pick<PageUpdate, "window" | "rows" | "moveTo"> & { changed: boolean } {
     this.rows.catchUp();
     this.#restorePlace();
     const drawn = this.#drawn;
@@ -221,7 +222,7 @@ export class Viewport {
    * The part of a window that is needed now: what may be in view at a place that was jumped to, or else the last
    * screenful and what joins it and is drawn already.
    */
-  #urgentPart(window: RowWindow, { width, height }: Screen): RowWindow {
+  #urgentPart(window: RowWindow, { width, height }: PageSize): RowWindow {
     const screenful = (row: number, step: 1 | -1, share = 1) =>
       this.#walk(row, step, Math.min(Math.max(height * share, 100), REACH_PX), Math.max(width, 250));
     if (this.#place) {

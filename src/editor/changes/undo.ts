@@ -84,7 +84,7 @@ export async function planUndo(context: UndoContext, turns: Turn[]): Promise<Und
 async function plan(context: UndoContext, request: Request): Promise<Step[]> {
   context.requireIdle();
   await saveWhatAutoSaveWould(context.history, request);
-  const [ids, options] = await argumentsOf(context, request);
+  const [ids, options] = argumentsOf(context, request);
   const title = `Working out what to ${request.direction}`;
   return withProgress(title, (progress) => context.history.plan(ids, { ...options, progress }));
 }
@@ -92,7 +92,7 @@ async function plan(context: UndoContext, request: Request): Promise<Step[]> {
 async function carryOut(context: UndoContext, request: Request, overwrite?: Step[]): Promise<void> {
   const { direction, turns, path, oldLine } = request;
   context.requireIdle();
-  const [ids, options] = await argumentsOf(context, request);
+  const [ids, options] = argumentsOf(context, request);
   const outcome = await withProgress("Restoring files", (progress) =>
     context.history.restore(ids, { ...options, overwrite, progress }),
   ).finally(() => context.refresh());
@@ -106,7 +106,7 @@ async function carryOut(context: UndoContext, request: Request, overwrite?: Step
   });
 }
 
-async function argumentsOf({ history, author }: UndoContext, request: Request): Promise<[string[], PlanOptions]> {
+function argumentsOf({ history, author }: UndoContext, request: Request): [string[], PlanOptions] {
   const { turns, direction, path, oldLine } = request;
   const unsaved = new Set(unsavedPaths().flatMap((file) => pathWithin(history.folder, file) ?? []));
   return [turns.map(({ id }) => id), { direction, path, oldLine, unsaved, author }];

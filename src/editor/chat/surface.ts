@@ -21,6 +21,7 @@ interface Owner extends Pick<PageHost, "findChat" | "perform"> {
 export class Surface<Kind extends Frame = Frame> {
   readonly frame: Kind;
   readonly link: PageLink;
+  readonly #owner: Owner;
   #focused = false;
   #closed = false;
   #shownAt = performance.now();
@@ -28,10 +29,11 @@ export class Surface<Kind extends Frame = Frame> {
 
   constructor(frame: Kind, chat: Chat, owner: Owner) {
     const { webview } = (this.frame = frame);
+    this.#owner = owner;
     const host: PageHost = {
       send: (message) => void webview.postMessage(message),
       isVisible: () => this.visible,
-      focusChanged: (focused, byHand) => this.#focusChanged(focused, byHand, () => owner.changed(this)),
+      focusChanged: (focused, byHand) => this.#focusChanged(focused, byHand),
       loaded: () => owner.changed(this),
       findChat: (id) => owner.findChat(id),
       perform: (action, origin) => owner.perform(action, origin),
@@ -78,17 +80,18 @@ export class Surface<Kind extends Frame = Frame> {
     return this.#returning !== undefined;
   }
 
-  #focusChanged(focused: boolean, byHand: boolean, changed: () => void): void {
-    const settle = () => {
-      clearTimeout(this.#returning);
-      this.#returning = undefined;
-    };
+  #focusChanged(focused: boolean, byHand: boolean): void {
     this.#focused = focused;
     const wasActive = "active" in this.frame && performance.now() - this.#shownAt > RETURN_MS;
-    if (byHand) settle();
-    else if (focused && wasActive)
-      this.#returning ??= setTimeout(() => this.#focusChanged(true, true, changed), RETURN_MS);
-    changed();
-    if (!focused) settle();
+    if (byHand) this.#endReturn();
+    else if (focused && wasActive) this.#returning ??= setTimeout(() => this.#focusChanged(true, true), RETURN_MS);
+    this.#owner.changed(this);
+    // Only now, so that losing the keyboard again does not make an active tab the choice either.
+    if (!focused) this.#endReturn();
+  }
+
+  #endReturn(): void {
+    clearTimeout(this.#returning);
+    this.#returning = undefined;
   }
 }

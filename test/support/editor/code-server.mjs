@@ -16,6 +16,7 @@ const LEAN_SERVER = [UNOPTIMIZED, "--require", fileURLToPath(new URL("uncompress
 const LEAN_BROWSER = [
   `--js-flags=${UNOPTIMIZED} --no-flush-bytecode`,
   "--process-per-site",
+  // This replaces Playwright's own list, from which the last two are kept.
   "--disable-features=ScriptStreaming,PaintHolding,ThirdPartyStoragePartitioning",
 ];
 
