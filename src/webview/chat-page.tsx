@@ -4,7 +4,7 @@ import { Activity, Announcer } from "./activity";
 import { ignoreSecondClicks } from "./clicks";
 import { Dock } from "./dock/dock";
 import { replaceText } from "./dock/field";
-import { reportFocus } from "./focus";
+import { reportFocus, takeFocus } from "./focus";
 import { restoreFolds } from "./folds";
 import { listen, nowShowing, post, useMessage } from "./host";
 import { EmptyState } from "./log/empty-state";
@@ -83,7 +83,7 @@ function ChatPage({ state, window: rowWindow, rows, move, found, draft }: Model)
     if (adrift && getSelection()?.type !== "Range" && !document.querySelector(".log:hover")) field.current?.focus();
   };
   useMessage("focus", () => {
-    window.focus();
+    takeFocus();
     field.current?.focus();
     post({ type: "focusTaken" });
   });

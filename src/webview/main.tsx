@@ -8,11 +8,13 @@ import "./styles/background.css";
 import "./styles/worktree.css";
 import "./styles/plan.css";
 import { showChat } from "./chat-page";
+import { refuseLateFocus } from "./focus";
 import { post } from "./host";
 import { leaveChordsToEditor } from "./keys";
 import { showPlanPage } from "./plan/plan-page";
 
 leaveChordsToEditor();
+refuseLateFocus();
 const root = document.body.appendChild(document.createElement("div"));
 if (document.body.dataset.page === "plan") {
   showPlanPage(root);

@@ -59,6 +59,8 @@ test("an edit's diff opens behind its dialog at the first change, and goes with 
   await expectButtons(editor, WITHOUT_ALLOW);
   await review(editor);
   await expect.poll(() => editorText(editor)).toMatch(/José.*Jos\ufffd/);
+  // The closing dialog handed the chat the focus. This is the editor's second half of that, arriving late.
+  await chat.frame.parentFrame().evaluate(() => document.querySelector("iframe").contentWindow.focus());
   await page.keyboard.press(REJECT_KEYS);
 
   await expect.poll(droid.answers).toEqual(["proceed_once", "proceed_once", "proceed_once", "cancel"]);
