@@ -7,6 +7,7 @@ import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import which from "which";
 import { isRunning, run } from "./processes.mjs";
+import { writeFiles } from "./scratch.mjs";
 
 export const DROID_VERSION = "0.225.2";
 export const CODE_SERVER_VERSION = "4.114.0";
@@ -144,17 +145,20 @@ export async function codeServer() {
   return join(folder, "bin", "code-server");
 }
 
+const KEPT_BUILT_INS = ["theme-defaults", "javascript"];
+
 /**
- * A folder of code-server's own extensions without those that have code, which leaves themes and grammars. The others
- * start language servers and git in every window, at about the cost of the window itself.
+ * A folder of code-server's own extensions, with only the themes and grammars that the journeys need. The rest cost
+ * about as much as the window itself. Each leaves a bare manifest, or the workbench would run its browser build instead.
  */
 export async function plainBuiltIns() {
   const all = join(dirname(await codeServer()), "../share/code-server/lib/vscode/extensions");
-  const folder = await installed(`plain-built-ins-${CODE_SERVER_VERSION}`, (folder) => {
-    for (const name of readdirSync(all)) {
-      const manifest = join(all, name, "package.json");
-      if (!existsSync(manifest) || JSON.parse(readFileSync(manifest, "utf8")).main) continue;
-      cpSync(join(all, name), join(folder, "extensions", name), { recursive: true });
+  const folder = await installed(`few-built-ins-${CODE_SERVER_VERSION}`, (folder) => {
+    for (const each of readdirSync(all).filter((each) => existsSync(join(all, each, "package.json")))) {
+      const { name, publisher, version, engines } = JSON.parse(readFileSync(join(all, each, "package.json"), "utf8"));
+      const copy = join(folder, "extensions", each);
+      if (KEPT_BUILT_INS.includes(each)) cpSync(join(all, each), copy, { recursive: true });
+      else writeFiles(copy, { "package.json": { name, publisher, version, engines } });
     }
   });
   return join(folder, "extensions");

@@ -49,6 +49,26 @@ const TEST_SETTINGS = {
   "workbench.reduceMotion": "on",
 };
 
+/** Features that no journey uses, and that each start a worker or redraw at every step. */
+const LEAN_SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "editor.bracketPairColorization.enabled": false,
+  "editor.colorDecorators": false,
+  "editor.experimental.asyncTokenization": false,
+  "editor.folding": false,
+  "editor.links": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.quickSuggestions": false,
+  "editor.stickyScroll.enabled": false,
+  "window.commandCenter": false,
+  "window.menuBarVisibility": "hidden",
+  "workbench.commandPalette.experimental.enableNaturalLanguageSearch": false,
+  "workbench.editor.languageDetection": false,
+  "workbench.iconTheme": null,
+  "workbench.layoutControl.enabled": false,
+  "workbench.localHistory.enabled": false,
+};
+
 /** Machine-scoped settings of a server are read from a file of their own. */
 export function writeSettings(profile, settings) {
   for (const scope of ["Machine", "User"]) {
@@ -180,7 +200,7 @@ export async function openWindow(options = {}) {
   const [workspace] = roots;
   const droid = options.droid === false ? undefined : createDroid(options.droid, home);
   const theme = options.theme ?? "dark";
-  const settings = { ...TEST_SETTINGS, "workbench.colorTheme": THEMES[theme].name, "droid.path": droid?.path };
+  const settings = { ...TEST_SETTINGS, ...(options.lean && LEAN_SETTINGS), "workbench.colorTheme": THEMES[theme].name, "droid.path": droid?.path };
   const updateSettings = (changes) => writeSettings(profile, Object.assign(settings, changes));
   const storage = join(profile, "data", "User", "globalStorage", "droid-bridge.droid-bridge");
   const places = { workspace, roots, scratch, home, bin, profile, storage, droid, updateSettings, install };
