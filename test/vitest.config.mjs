@@ -16,6 +16,7 @@ const inEditor = {
   maxWorkers: useDesktop ? 1 : 2,
   isolate: false,
   globalSetup: "test/support/editor-setup.mjs",
+  setupFiles: "test/support/editor/after-file.mjs",
 };
 const onRequest = (name, ...rest) =>
   process.argv.some((word) => word === name || word === `--project=${name}`) ? [project(name, ...rest)] : [];

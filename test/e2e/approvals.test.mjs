@@ -72,6 +72,7 @@ test("no keystroke in a terminal, an editor or the chat approves a request, and 
 
 test("in a small window a dialog holds all that it counts as shown, and Review holds the rest", async () => {
   const { editor, chat, droid, dialog, page, run } = await started({
+    sameWindow: true,
     files: { "a.py": "if x:\n    wipe()\n", "b.txt": "one\n" },
     viewport: { width: 1366, height: 625 },
   });

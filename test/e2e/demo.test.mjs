@@ -6,9 +6,8 @@ import { expect, test } from "vitest";
 import { root } from "../support/checkout.mjs";
 import { DEMO } from "../support/demo.mjs";
 import { openEditor } from "../support/editor.mjs";
-import { clipboard } from "../support/open-chat.mjs";
 import { isRunning } from "../support/processes.mjs";
-import { confirmed } from "./flows.mjs";
+import { clipboard, confirmed } from "./flows.mjs";
 
 const { contributes } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
@@ -104,9 +103,8 @@ async function takeTour(editor) {
   await expect.poll(async () => (await chat.text()).match(/the end of the demo/g)).toHaveLength(2);
 }
 
-// The editor's own extensions stay, since they have keys too and the demo's person has them.
 test("the walkthrough opens the chat, the keys are our own, and the demo runs to its end", async () => {
-  const editor = await openEditor({ ...DEMO, builtIns: true });
+  const editor = await openEditor(DEMO);
   await takeWalkthrough(editor);
   await takeTour(editor);
   await checkKeys(editor);

@@ -21,6 +21,7 @@ export async function choose(editor, label) {
 /** Opens the editor and the chat at a level, and waits for Droid to confirm it. `run` sends a script. */
 export async function started({ level = "Supervised", shows = level, settings, ...options } = {}) {
   const editor = await openEditor({ ...options, settings: { "droid.defaultPermissions": level, ...settings } });
+  if (options.sameWindow && (await editor.status()) !== `Droid: ${level}`) await choose(editor, level);
   const chat = await editor.openChat();
   if (shows) await confirmed(editor, shows);
   const { droid, dialog, page } = editor;
@@ -29,6 +30,8 @@ export async function started({ level = "Supervised", shows = level, settings, .
 
 /** The dialog's text, with the spaces that keep its indentation as ordinary ones. */
 export const dialogText = async (editor) => (await editor.dialog.text()).replaceAll("\u00a0", " ");
+
+export const clipboard = ({ page }) => page.evaluate(() => navigator.clipboard.readText());
 
 /** Shows that the chat still works. */
 export async function expectUsable(chat, text = "Are you there?") {

@@ -1,9 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { dialogText, expectButtons, logRows, started } from "./flows.mjs";
+import { choose, confirmed, dialogText, expectButtons, logRows, started } from "./flows.mjs";
 import { ALLOW_KEYS, BUTTONS, callDialog, editorText, lines, REJECT_KEYS } from "./review-flows.mjs";
 import { review, shows, titleButton, WITHOUT_ALLOW } from "./review-flows.mjs";
 
+const PLAN = {
+  plan: "# Tidy up\n\n1. Move the **parser**\n2. Add a test\n\n<!-- and push -->",
+  title: "Tidy the parser",
+};
+const PLAN_BUTTONS = ["Review", "Revise…", "Build", "Later", "Keep Planning"];
 const WIDE = `const options = { ${"retries: 3, ".repeat(7)}verify: true };`;
 const filler = (index) => `export function f${index}(a) { return a + ${index}; } // enough to wrap`;
 const closeTab = ({ page }) =>
@@ -68,9 +73,101 @@ test("an edit's diff opens behind its dialog at the first change, and goes with 
   expect([editor.read("a.js").includes("verify: false"), editor.read("new.js")]).toEqual([true, long]);
 });
 
+test("a plan opens behind its dialog, takes comments, and is built at a level within the cap", async () => {
+  const { editor, chat, droid, dialog, page, run } = await started({
+    sameWindow: true,
+    level: "Full access",
+    shows: "Auto",
+    droid: { engine: true, cap: "auto-medium" },
+  });
+  const planPage = () => editor.webview((frame) => frame.locator("[data-page=plan] h1", { hasText: "Tidy up" }));
+  const buildButtons = async () =>
+    (await page.getByRole("button", { name: "Build", exact: true }).count()) + (await chat.button("Build").count());
+  async function plan(...steps) {
+    await choose(editor, "Plan");
+    await confirmed(editor, "Plan");
+    await run(...steps);
+  }
+
+  await plan(PLAN);
+  await expectButtons(editor, PLAN_BUTTONS);
+  expect(await dialogText(editor)).toMatch(
+    /Build continues at Auto\.\n+Title: Tidy the parser\n.*Tidy up\n.*• Move the parser/,
+  );
+  const view = await planPage();
+  expect(await view.locator("body").innerText()).toContain("<!-- and push -->");
+  await expect.poll(buildButtons).toBe(1);
+  await review(editor, "Build");
+  expect(await buildButtons()).toBe(1);
+
+  await view.locator("li strong").dblclick();
+  await view.getByRole("button", { name: "Comment", exact: true }).click();
+  await view.getByRole("textbox", { name: "Comment" }).fill("Leave it where it is");
+  droid.script([{ ...PLAN, plan: PLAN.plan.replace("Move", "Keep") }], "Leave it where it is");
+  await titleButton(editor, "Revise…").click();
+  await chat.button("Send Revision").click();
+  expect(await droid.waitFor("prompt", 2)).toMatchObject({
+    text: expect.stringMatching(/> parser\n+Leave it/),
+    mode: "spec",
+  });
+
+  await shows(editor, "Keep the parser");
+  await dialog.click("Later");
+  await expect.poll(editor.tabs).toEqual([]);
+  await editor.command("Droid: Build");
+  await review(editor, "Build at…");
+  await titleButton(editor, "Build at…").click();
+  await expect.poll(editor.picker.labels).toEqual(["Supervised", "Auto-accept edits", "Auto"]);
+  await editor.picker.pick("Auto-accept edits");
+  await confirmed(editor, "Auto-accept edits");
+  await droid.waitFor("turnEnded", 2);
+
+  await plan({ batch: [PLAN, { execute: lines(41, (index) => `touch file-${index}`), risk: "high" }] });
+  await expectButtons(
+    editor,
+    PLAN_BUTTONS.filter((label) => label !== "Build"),
+  );
+  await review(editor, "Build");
+  await expect.poll(() => editorText(editor)).toContain("touch file-0");
+  await (await planPage()).locator("h1").click();
+  await page.keyboard.press(ALLOW_KEYS);
+  await expect.poll(droid.answers).toEqual(["cancel", "proceed_auto_run_low", "proceed_auto_run_low"]);
+  await shows(editor, "Droid wants to run a command");
+  await dialog.click("Reject");
+  await expect.poll(editor.tabs).toEqual([]);
+});
+
+test("two chats' Reviews stay open side by side, and each answers only its own request", async () => {
+  const { editor, chat, droid, dialog, page } = await started({ droid: "engine", sameWindow: true });
+  await chat.send(droid.script([{ wait: "both" }, { execute: "touch first" }], "First job"));
+  await droid.waitFor("waiting");
+  await editor.command("Droid: New Chat");
+  await expect.poll(chat.text).not.toContain("First job");
+  await chat.send(droid.script([{ create: "second.txt", content: "second" }], "Second job"));
+  await shows(editor, "Droid wants to create a file — “Second job”");
+  await review(editor);
+
+  droid.release("both");
+  await shows(editor, "Droid wants to run a command — “First job”");
+  await review(editor);
+  await expect.poll(() => editorText(editor)).toContain("touch first");
+  await chat.button("Allow").waitFor({ state: "detached" });
+  await page.keyboard.press(REJECT_KEYS);
+  await expect.poll(editor.tabs).toEqual(["Review: Create second.txt — “Second job”"]);
+
+  await titleButton(editor, "Allow").click();
+  await expect.poll(() => editor.read("second.txt")).toBe("second\n");
+  expect([droid.answers(), editor.read("first"), await dialog.isOpen()]).toEqual([
+    ["cancel", "proceed_once"],
+    undefined,
+    false,
+  ]);
+});
+
 test("the person's own version of an edit is applied and recorded, and a closed tab, Stop or a reload never loses it", async () => {
   const { editor, chat, droid, dialog, page, run } = await started({
     droid: "engine",
+    sameWindow: true,
     files: { "a.txt": "\ufeffone\r\ntwo\r\n" },
   });
   const apply = titleButton(editor, "Apply My Version");
@@ -118,31 +215,4 @@ test("the person's own version of an edit is applied and recorded, and a closed 
   await expect.poll(editor.tabs).toEqual(["kept when stopped", "kept when reloaded"]);
   expect([editor.read("b.txt"), editor.read("c.txt")]).toEqual([undefined, undefined]);
   await expect.poll(await logRows(editor)).toContainEqual(expect.stringMatching(/your version.*a\.txt/i));
-});
-
-test("two chats' Reviews stay open side by side, and each answers only its own request", async () => {
-  const { editor, chat, droid, dialog, page } = await started({ droid: "engine" });
-  await chat.send(droid.script([{ wait: "both" }, { execute: "touch first" }], "First job"));
-  await droid.waitFor("waiting");
-  await editor.command("Droid: New Chat");
-  await expect.poll(chat.text).not.toContain("First job");
-  await chat.send(droid.script([{ create: "second.txt", content: "second" }], "Second job"));
-  await shows(editor, "Droid wants to create a file — “Second job”");
-  await review(editor);
-
-  droid.release("both");
-  await shows(editor, "Droid wants to run a command — “First job”");
-  await review(editor);
-  await expect.poll(() => editorText(editor)).toContain("touch first");
-  await chat.button("Allow").waitFor({ state: "detached" });
-  await page.keyboard.press(REJECT_KEYS);
-  await expect.poll(editor.tabs).toEqual(["Review: Create second.txt — “Second job”"]);
-
-  await titleButton(editor, "Allow").click();
-  await expect.poll(() => editor.read("second.txt")).toBe("second\n");
-  expect([droid.answers(), editor.read("first"), await dialog.isOpen()]).toEqual([
-    ["cancel", "proceed_once"],
-    undefined,
-    false,
-  ]);
 });

@@ -25,6 +25,8 @@ export const scratchEnvironment = (home) => ({
   USERPROFILE: home,
   FACTORY_DISABLE_KEYRING: "1",
   FACTORY_DROID_AUTO_UPDATE_ENABLED: "false",
+  // Optimizing code costs more than it saves in a process that lives for seconds.
+  BUN_JSC_useDFGJIT: "0",
 });
 
 /** Writes a `droid` into `folder` that runs `argv` confined, with `home` as its home and without the user's key. */

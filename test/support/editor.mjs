@@ -1,4 +1,4 @@
-// Opens a real VS Code window with the packaged extension installed in a clean profile, and closes it after the test.
+// Opens a real VS Code window with the packaged extension installed in a clean profile, for one test.
 //
 //   const editor = await openEditor({ files: { "a.txt": "one\n" } });
 //   const chat = await editor.openChat();
@@ -14,25 +14,34 @@
 //   homeFiles   files of the scratch HOME
 //   prepare     called before the window opens with { workspace, home, bin, storage, droid, updateSettings, … }.
 //               `bin` is an empty folder at the front of PATH
+//   sameWindow  takes over the window of the file's last test, if that passed, with its chats and tabs closed, a new
+//               Droid and new files. The approval log and the chosen level stay
 // The windows of a run share a server. Any of these needs one of its own, which costs as much as a window:
 //   env         extra variables
 //   ownHome     keeps the user's HOME and PATH, and so their Droid and its sign-in
 //   packages    the .vsix files to install
-//   builtIns    true keeps the editor's own extensions that have code, such as git and the language servers
 //
 // The result has the Playwright `page`, what `prepare` gets, and the helpers of editor/workbench.mjs and
 // editor/window.mjs. `quit` closes the window as a person would and waits for its extension host to end, but ends
 // nothing else; `close` ends everything. `anotherWindow` opens the same folder again, beside the first window or after
 // `quit`. `install` installs a package over the present one. One test's windows are open at a time.
-import { inject, onTestFinished } from "vitest";
+import { inject, onTestFailed } from "vitest";
 import { openWindow } from "./editor/window.mjs";
 
-export async function openEditor(options) {
-  const editor = await openWindow({ lean: true, profiles: inject("profiles"), ...options });
-  onTestFinished(async ({ task }) => {
+let editor;
+
+export async function closeEditor() {
+  await editor?.close();
+  editor = undefined;
+}
+
+export async function openEditor(given) {
+  const options = { lean: true, profiles: inject("profiles"), ...given };
+  onTestFailed(async ({ task }) => {
     // The window may be past taking a picture, and that must not hide the failure itself.
-    if (task.result?.state === "fail") await editor.screenshot(`failed-${task.name}`).catch(() => {});
-    await editor.close();
+    await editor?.screenshot(`failed-${task.name}`).catch(() => {});
+    await closeEditor();
   });
-  return editor;
+  if (!options.sameWindow) await closeEditor();
+  return (editor = await (editor ? editor.renew(options) : openWindow(options)));
 }

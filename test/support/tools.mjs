@@ -145,20 +145,24 @@ export async function codeServer() {
   return join(folder, "bin", "code-server");
 }
 
-const KEPT_BUILT_INS = ["theme-defaults", "javascript"];
+const KEPT_BUILT_INS = ["theme-defaults", "javascript", "markdown-basics", "markdown-language-features"];
+// Our keys are checked against the first. No task runs until some extension has given each of the others.
+const KEPT_PARTS = ["keybindings", "taskDefinitions", "problemMatchers", "problemPatterns"];
 
 /**
- * A folder of code-server's own extensions, with only the themes and grammars that the journeys need. The rest cost
- * about as much as the window itself. Each leaves a bare manifest, or the workbench would run its browser build instead.
+ * A folder of code-server's own extensions, with only those that the journeys need, since the rest cost as much as the
+ * window itself. Each of those leaves a bare manifest, without which the workbench would run its browser build.
  */
 export async function plainBuiltIns() {
   const all = join(dirname(await codeServer()), "../share/code-server/lib/vscode/extensions");
   const folder = await installed(`few-built-ins-${CODE_SERVER_VERSION}`, (folder) => {
     for (const each of readdirSync(all).filter((each) => existsSync(join(all, each, "package.json")))) {
-      const { name, publisher, version, engines } = JSON.parse(readFileSync(join(all, each, "package.json"), "utf8"));
+      const manifest = JSON.parse(readFileSync(join(all, each, "package.json"), "utf8"));
+      const { name, publisher, version, engines } = manifest;
+      const contributes = Object.fromEntries(KEPT_PARTS.map((part) => [part, manifest.contributes?.[part]]));
       const copy = join(folder, "extensions", each);
       if (KEPT_BUILT_INS.includes(each)) cpSync(join(all, each), copy, { recursive: true });
-      else writeFiles(copy, { "package.json": { name, publisher, version, engines } });
+      else writeFiles(copy, { "package.json": { name, publisher, version, engines, contributes } });
     }
   });
   return join(folder, "extensions");

@@ -14,7 +14,8 @@ const LEAN_SERVER = [UNOPTIMIZED, "--require", fileURLToPath(new URL("uncompress
 // The workbench is compiled once: its windows share a process, which keeps the code. A script that is streamed is
 // compiled anew, although the cache has it.
 const LEAN_BROWSER = [
-  `--js-flags=${UNOPTIMIZED} --no-flush-bytecode`,
+  `--js-flags=${UNOPTIMIZED} --no-flush-bytecode --min-semi-space-size=64 --single-threaded-gc`,
+  "--in-process-gpu",
   "--process-per-site",
   // This replaces Playwright's own list, from which the last two are kept.
   "--disable-features=ScriptStreaming,PaintHolding,ThirdPartyStoragePartitioning",
@@ -84,10 +85,10 @@ function reuseServiceWorker() {
   }
 }
 
-export async function startCodeServerHost({ profile, packages, env, lean, builtIns }) {
+export async function startCodeServerHost({ profile, packages, env, lean }) {
   // A page that is left sometimes fails to say so, and its extension host then waits out the grace time for it.
   const args = ["--bind-addr=127.0.0.1:0", "--auth=none", "--reconnection-grace-time=5"];
-  if (!builtIns) args.push(`--builtin-extensions-dir=${await plainBuiltIns()}`);
+  if (lean) args.push(`--builtin-extensions-dir=${await plainBuiltIns()}`);
   if (lean) env = { ...env, NODE_COMPILE_CACHE: compileCache };
   const options = await browserOptions(!lean);
   // A persistent context keeps the workbench's compiled code between windows.

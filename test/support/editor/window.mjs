@@ -1,16 +1,20 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { vsix } from "../checkout.mjs";
+import { writeLauncher } from "../confinement.mjs";
 import { createDroid } from "../front.mjs";
+import { hasEnded } from "../processes.mjs";
 import { removeFolder, replaceFile, scratchFolder, writeFiles } from "../scratch.mjs";
 import { useDesktop } from "../tools.mjs";
-import { workbench } from "./workbench.mjs";
+import { KEYS, workbench } from "./workbench.mjs";
 
 const THEMES = {
   dark: { name: "Dark Modern", className: "vs-dark" },
   light: { name: "Light Modern", className: "vs" },
   "high-contrast": { name: "Default High Contrast", className: "hc-black" },
 };
+
+const VIEWPORT = { width: 1280, height: 800 };
 
 export const CALM_SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -91,8 +95,8 @@ async function stop(host) {
 export const stopHost = () => Promise.all([...hosts.values()].map(stop));
 
 /** Reuses a host that was started in the same way. The usual one keeps running while a test needs another. */
-async function hostFor({ env, packages = [vsix], ownHome = false, lean = false, builtIns = !lean, profiles }) {
-  const key = JSON.stringify([env, packages, ownHome, lean, builtIns]);
+async function hostFor({ env, packages = [vsix], ownHome = false, lean = false, profiles }) {
+  const key = JSON.stringify([env, packages, ownHome, lean]);
   for (const host of hosts.values()) if (host.isSpoiled || (host.key !== key && !host.isUsual)) await stop(host);
   if (hosts.has(key)) return hosts.get(key);
   const profile = scratchFolder({}, profiles);
@@ -108,7 +112,6 @@ async function hostFor({ env, packages = [vsix], ownHome = false, lean = false, 
     profile,
     packages,
     lean,
-    builtIns,
     env: {
       ...Object.fromEntries(inherited),
       ...(!ownHome && { HOME: home, USERPROFILE: home }),
@@ -121,7 +124,7 @@ async function hostFor({ env, packages = [vsix], ownHome = false, lean = false, 
     host.isSpoiled = !packages.includes(file);
     return started.install([file]);
   }
-  const isUsual = lean && !env && !builtIns && !ownHome && packages[0] === vsix;
+  const isUsual = lean && !env && !ownHome && packages[0] === vsix;
   const host = { ...started, key, isUsual, profile, home, bin, install };
   hosts.set(key, host);
   return host;
@@ -147,7 +150,7 @@ function createWorkspace(scratch, { files = {}, folder = "project", folders }) {
 }
 
 /** Opens a window on `target`, and resolves to what a person can do in it. */
-async function showWindow({ openWindow }, target, { viewport = { width: 1280, height: 800 }, folders }) {
+async function showWindow({ openWindow }, target, { viewport = VIEWPORT, folders }) {
   const { page, quit, processes } = await openWindow(target, viewport);
   page.setDefaultTimeout(30_000);
   const parts = workbench(page);
@@ -193,31 +196,58 @@ export async function openWindow(options = {}) {
     removeFolder(folder);
     mkdirSync(folder, { recursive: true });
   }
-  writeFiles(home, options.homeFiles ?? {});
+  writeFiles(join(profile, "data", "User"), { "keybindings.json": KEYS });
 
   const scratch = scratchFolder();
-  const { target, roots } = createWorkspace(scratch, options);
-  const [workspace] = roots;
-  const droid = options.droid === false ? undefined : createDroid(options.droid, home);
-  const theme = options.theme ?? "dark";
-  const settings = { ...TEST_SETTINGS, ...(options.lean && LEAN_SETTINGS), "workbench.colorTheme": THEMES[theme].name, "droid.path": droid?.path };
-  const updateSettings = (changes) => writeSettings(profile, Object.assign(settings, changes));
   const storage = join(profile, "data", "User", "globalStorage", "droid-bridge.droid-bridge");
-  const places = { workspace, roots, scratch, home, bin, profile, storage, droid, updateSettings, install };
+  let [places, target, closing] = [];
 
-  let closing;
+  /** Lays out what one test asked for. */
+  async function furnish(options) {
+    writeFiles(home, options.homeFiles ?? {});
+    const made = createWorkspace(scratch, options);
+    const droid = options.droid === false ? undefined : createDroid(options.droid, home);
+    const settings = {
+      ...TEST_SETTINGS,
+      ...(options.lean && LEAN_SETTINGS),
+      "workbench.colorTheme": THEMES[options.theme ?? "dark"].name,
+      // The path stays the same for a renewed window, which would hear of another only later.
+      "droid.path": droid && writeLauncher(scratch, [droid.path]),
+    };
+    const updateSettings = (changes) => writeSettings(profile, Object.assign(settings, changes));
+    const { roots } = made;
+    target = made.target;
+    places = { workspace: roots[0], roots, scratch, home, bin, profile, storage, droid, updateSettings, install };
+    updateSettings(options.settings);
+    await options.prepare?.(places);
+  }
+
   async function close() {
     await running.closeWindows();
-    droid?.dispose();
+    places?.droid?.dispose();
     removeFolder(scratch);
   }
 
-  async function anotherWindow() {
-    const window = await showWindow(running, target, options);
+  async function renew(window, options) {
+    const { droid, workspace } = places;
+    await window.putAway();
+    await hasEnded(droid.running());
+    droid.dispose();
+    removeFolder(join(home, ".factory"));
+    // The editor watches the folder itself, so that stays.
+    for (const name of readdirSync(workspace)) removeFolder(join(workspace, name));
+    await furnish(options);
+    await window.page.setViewportSize(options.viewport ?? VIEWPORT);
+    return describe(window);
+  }
+
+  function describe(window) {
+    const { workspace, updateSettings } = places;
     return {
       ...places,
       ...window,
       anotherWindow,
+      renew: (options) => renew(window, options),
       close: () => (closing ??= close()),
       file: (name) => join(workspace, name),
       /** The text of a workspace file, or undefined if there is none. */
@@ -228,10 +258,10 @@ export async function openWindow(options = {}) {
       },
     };
   }
+  const anotherWindow = async () => describe(await showWindow(running, target, options));
 
   try {
-    updateSettings(options.settings);
-    await options.prepare?.(places);
+    await furnish(options);
     return await anotherWindow();
   } catch (error) {
     await close();

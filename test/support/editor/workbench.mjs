@@ -7,6 +7,15 @@ import { until } from "../processes.mjs";
 const READING_TIME = 650;
 const HARMLESS = /^(Review|Later|Reject|Revise|Keep|Cancel|Don't)/;
 
+const action = (name) => `workbench.action.${name}`;
+const inTurn = (key, ...commands) => ({ key, command: "runCommands", args: { commands } });
+export const KEYS = [
+  // The palette would first list every command, only for a test to replace that list.
+  { key: "f1", command: action("quickOpen"), args: "?" },
+  inTurn("f6", ...["files.saveFiles", "closeAllEditors", "terminal.killAll", "closePanel"].map(action)),
+  inTurn("f7", action("closeSidebar"), "droid.closeChat", "notifications.clearAll"),
+];
+
 const exactly = (text) => new RegExp(`^\\s*${text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}\\s*$`);
 const matching = (text) => ({ hasText: typeof text === "string" ? exactly(text) : text });
 const texts = async (locator) => (await locator.allInnerTexts()).map((text) => text.replaceAll("\u00a0", " ").trim());
@@ -91,7 +100,9 @@ function holdsCentre(area, { x, y, width, height }) {
 
 export function workbench(page) {
   const picker = quickPick(page);
+  const dialog = modalDialog(page);
   const statusItems = page.locator(".statusbar-item:visible");
+  const chatRows = page.locator(".part.sidebar").getByRole("treeitem");
   const toasts = page.locator(".notification-toast");
 
   async function choose(query, label) {
@@ -139,7 +150,7 @@ export function workbench(page) {
 
   return {
     picker,
-    dialog: modalDialog(page),
+    dialog,
     command,
     webview,
     async openFile(name) {
@@ -170,7 +181,26 @@ export function workbench(page) {
       });
     },
     /** A locator for the rows of the sidebar's list of chats. */
-    chatRows: page.locator(".part.sidebar").getByRole("treeitem"),
+    chatRows,
+    /** Closes every editor, terminal, chat and notification. */
+    async putAway() {
+      const press = (key) => page.locator(".part.statusbar").press(key);
+      async function closes(sign) {
+        await until(async () => {
+          if (await dialog.isOpen()) await dialog.click("Close Chat");
+          return sign();
+        }, "The chat did not close");
+      }
+      await press("F6");
+      await page.locator(".tab").first().waitFor({ state: "detached" });
+      for (let open = await chatRows.count(); open > 1; open--) {
+        await command("Droid: Close Chat");
+        await closes(async () => (await chatRows.count()) < open);
+      }
+      // The last one goes with the sidebar, so the chat in its place starts no Droid.
+      await press("F7");
+      await closes(() => statusItems.locator(".codicon-circle-large-outline").count());
+    },
     /** Opens a terminal, and resolves once its shell has prompted. It has the keyboard. */
     async openTerminal() {
       await command("Terminal: Create New Terminal");

@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { openChat } from "../support/open-chat.mjs";
 import { writeFiles } from "../support/scratch.mjs";
+import { clipboard, started } from "./flows.mjs";
 
 const RESUME = "docs/résumé.md".normalize("NFD");
+const askUser = [{ question: "Which runner?", options: ["vitest", "jest"] }];
+const paragraphs = Array.from({ length: 150 }, (_, n) => `Paragraph ${n} has enough words to wrap in a sidebar.`);
 
 function helpers({ editor, chat }) {
   const chips = () => chat.frame.locator(".composer .chip").allInnerTexts();
@@ -41,8 +43,9 @@ test("on the real engine, a person attaches files, a selection, the terminal and
     git("commit", "-m", "Start");
     writeFiles(workspace, { "src/parser.ts": "parse();\n" });
   }
-  const opened = await openChat({ droid: "engine", files, prepare });
-  const { editor, chat, log, button, run } = opened;
+  const opened = await started({ droid: "engine", files, prepare });
+  const { editor, chat } = opened;
+  const { log, button } = chat;
   const { page, droid } = editor;
   const { options, expectChips, blocks, mention } = helpers(opened);
 
@@ -79,7 +82,7 @@ test("on the real engine, a person attaches files, a selection, the terminal and
   ]);
   await log.getByText("You said").waitFor();
 
-  await run([{ wait: "never" }], "Slow");
+  await chat.send(droid.script([{ wait: "never" }], "Slow"));
   await droid.waitFor("waiting");
   await chat.send("Later");
   await chat.input.fill(droid.script([{ wait: "never either" }], "Instead"));
@@ -110,6 +113,107 @@ test("on the real engine, a person attaches files, a selection, the terminal and
   expect(fileURLToPath((await blocks(4))[1].uri)).toBe(join(cwd, "src", "parser.ts"));
 });
 
+test("a chat is folded, searched and exported, and keeps its place when hidden, reloaded and moved", async () => {
+  const { editor, chat, run } = await started({
+    droid: "engine",
+    sameWindow: true,
+    files: { "a.txt": "a needle in a file\n", "b.txt": "hay\n", "src/deep/c.ts": "1\n22\n333\n4\n" },
+  });
+  const { log, button } = chat;
+  const { page, picker } = editor;
+  const badge = page
+    .locator(".activitybar .action-item", { has: page.locator('[aria-label^="Droid"]') })
+    .locator(".badge");
+  await run(
+    { say: "First a look." },
+    { batch: [{ read: "a.txt" }, { read: "b.txt" }] },
+    { say: paragraphs.join("\n\n") },
+    { execute: "ls" },
+    { wait: "hidden" },
+    { askUser },
+    { wait: "again" },
+    { say: "That is all." },
+  );
+  await editor.droid.waitFor("waiting");
+
+  // Find opens the fold that holds the match, and from there the person scrolls on.
+  await chat.input.fill("A draft");
+  await chat.input.press("ControlOrMeta+f");
+  await chat.frame.getByRole("textbox", { name: "Find in chat" }).fill("needle");
+  await log.getByText("a needle in a file").waitFor();
+  await page.keyboard.press("Escape");
+  await log.getByText("Paragraph 20 ").evaluate((paragraph) => paragraph.scrollIntoView());
+  async function expectPlace({ log }) {
+    const distance = async () => (await log.getByText("Paragraph 20 ").boundingBox()).y - (await log.boundingBox()).y;
+    await expect.poll(async () => Math.abs(await distance())).toBeLessThan(10);
+    await log.getByText("a needle in a file").waitFor();
+  }
+
+  await editor.command("View: Show Explorer");
+  editor.droid.release("hidden");
+  const waiting = editor.notification("waiting for your answer");
+  await badge.getByText("1").waitFor();
+  await waiting.getByText("Open Chat").click();
+  await waiting.waitFor({ state: "hidden" });
+  await badge.waitFor({ state: "hidden" });
+  await chat.frame.getByRole("radio", { name: "jest" }).check();
+  await expectPlace(chat);
+  await button("Submit").click();
+
+  await editor.command("View: Show Explorer");
+  editor.droid.release("again");
+  await badge.getByText("1").waitFor();
+  await editor.notification("is done").getByRole("button", { name: "Open Chat" }).click();
+  await badge.waitFor({ state: "hidden" });
+
+  await editor.reload();
+  const reloaded = await editor.openChat();
+  await expectPlace(reloaded);
+
+  await editor.command("View: Move View");
+  await picker.input.fill("Chat");
+  await picker.pick("Chat");
+  await picker.pick("New Secondary Side Bar Entry");
+  await expect.poll(() => reloaded.frame.isDetached()).toBe(true);
+  const moved = await editor.openChat();
+  expect(await moved.input.inputValue()).toBe("A draft");
+  await expectPlace(moved);
+  expect(editor.droid.log("launched")).toHaveLength(2);
+
+  await moved.log.press("End");
+  await moved.log.getByRole("definition").getByText("jest").waitFor();
+  await moved.button("Copy Reply").click();
+  await expect.poll(() => clipboard(editor)).toBe(["First a look.", ...paragraphs, "That is all."].join("\n\n"));
+
+  await editor.command("Droid: Export Chat");
+  await expect.poll(() => picker.input.inputValue()).toMatch(/\.md$/);
+  await picker.enter(editor.file("chat.md"));
+  await expect.poll(editor.tabs).toContain("chat.md");
+  for (const part of ["## You", "a needle in a file", "Paragraph 149", "Ran unasked at Supervised", "jest"])
+    expect(editor.read("chat.md")).toContain(part);
+
+  // Links, code and output reach the editor.
+  await editor.command("View: Close All Editors");
+  const code = "const price = `${a}`;\nreturn price;";
+  const say = `See \`c.ts:2-3\`, b.txt:1 and \`gone/x.ts\`.\n\n\`\`\`ts\n${code}\n\`\`\``;
+  await moved.send(editor.droid.script([{ execute: "ls -la . src gone" }, { say }]));
+  const links = moved.log.locator(".markdown").getByRole("link");
+  await expect.poll(() => links.allInnerTexts()).toEqual(["c.ts:2-3", "b.txt:1"]);
+  await moved.button("Copy").click();
+  await expect.poll(() => clipboard(editor)).toBe(code);
+  await moved.button("Insert at Cursor").click();
+  await moved.frame.getByRole("alert").getByText("Open a file").waitFor();
+  await links.first().click();
+  await editor.statusItem("Ln 3, Col 4 (6 selected)").waitFor();
+  await links.last().click();
+  await expect.poll(editor.tabs).toEqual(["b.txt"]);
+  await moved.button("Insert at Cursor").click();
+  await moved.button("Save All").click();
+  await expect.poll(() => editor.read("b.txt")).toBe(`${code}hay\n`);
+  await moved.button("Open Full Output").last().click();
+  await page.locator(".view-line", { hasText: "deep" }).waitFor();
+});
+
 test("with several folders, @ tells them apart, and the editor's menus and the box's controls reach the chat", async () => {
   const pattern = { regexp: "^(.*):(\\d+):(\\d+): (.*)$", file: 1, line: 2, column: 3, message: 4 };
   const problemMatcher = { owner: "check", severity: "error", fileLocation: "relative", pattern };
@@ -119,8 +223,9 @@ test("with several folders, @ tells them apart, and the editor's menus and the b
     "old/app": { "a.txt": "one\ntwo\n", "big.txt": `${"x".repeat(99)}\n`.repeat(2500), ".vscode/tasks.json": tasks },
     "new/app": { "only.ts": "", "lib/b.txt": "" },
   };
-  const opened = await openChat({ folders });
-  const { editor, chat, log, button } = opened;
+  const opened = await started({ folders, shows: false });
+  const { editor, chat } = opened;
+  const { log, button } = chat;
   const { page, picker } = editor;
   const { expectChips, blocks, mention } = helpers(opened);
   await expect.poll(picker.labels).toEqual(["app", "app"]);

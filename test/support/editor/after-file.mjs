@@ -1,0 +1,4 @@
+import { afterAll } from "vitest";
+import { closeEditor } from "../editor.mjs";
+
+afterAll(closeEditor);
