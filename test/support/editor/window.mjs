@@ -68,6 +68,7 @@ const LEAN_SETTINGS = {
   "window.menuBarVisibility": "hidden",
   "workbench.commandPalette.experimental.enableNaturalLanguageSearch": false,
   "workbench.editor.languageDetection": false,
+  "workbench.hover.delay": 600_000,
   "workbench.iconTheme": null,
   "workbench.layoutControl.enabled": false,
   "workbench.localHistory.enabled": false,
