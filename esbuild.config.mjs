@@ -13,14 +13,16 @@ const common = {
   legalComments: "none",
 };
 // jsonc-parser's `main` is a UMD build that cannot be bundled.
-const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"], external: ["vscode"] };
+const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
-/** Each `import * as vscode` would copy the whole API object, at half a millisecond a file. This makes one copy. */
+/** Each `import * as vscode` would copy the whole API object, at half a millisecond a file. They share the banner's. */
 const oneApiObject = {
   name: "one-api-object",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^vscode$/, namespace: "file" }, () => ({ path: "vscode", namespace: "api" }));
-    onLoad({ filter: /^vscode$/, namespace: "api" }, () => ({ contents: 'export * from "vscode";' }));
+  setup({ onLoad }) {
+    onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace('import * as vscode from "vscode";', ""),
+      loader: "ts",
+    }));
   },
 };
 
@@ -39,41 +41,19 @@ const withoutAcpSchemas = {
   },
 };
 
-/**
- * Activation should read one file, which holds only the code that it runs. esbuild splits code only into ES modules,
- * and puts what two parts share in a third. VS Code 1.99 loads only CommonJS, so a second pass converts the parts,
- * and makes the shared code a part of the first.
- */
-async function buildExtension() {
-  const parts = "dist/parts";
-  const result = await build({
+/** Activation reads only the first of the extension's two files. Imports that match `filter` go to the `other`. */
+const buildPart = (entry, filter, other) =>
+  build({
     ...node,
-    format: "esm",
-    splitting: true,
-    entryPoints: ["src/extension.ts"],
-    outdir: parts,
-    chunkNames: "[name]",
-    plugins: [oneApiObject, withoutAcpSchemas],
+    entryPoints: [entry],
+    banner: { js: '"use strict"; const vscode = require("vscode");' },
+    supported: { "dynamic-import": false },
+    plugins: [
+      oneApiObject,
+      withoutAcpSchemas,
+      { name: "other-part", setup: (it) => it.onResolve({ filter }, () => ({ path: other, external: true })) },
+    ],
   });
-  const convert = (name, input, external, path) =>
-    build({
-      ...node,
-      ...input,
-      outdir: undefined,
-      outfile: `dist/${name}.js`,
-      supported: { "dynamic-import": false },
-      plugins: [
-        { name: "other-part", setup: (it) => it.onResolve({ filter: external }, () => ({ path, external: true })) },
-      ],
-    });
-  const contents = 'export * from "./extension.js"; export * from "./chunk.js";';
-  await Promise.all([
-    convert("extension", { stdin: { contents, resolveDir: parts } }, /^\.\/features\.js$/, "./features.js"),
-    convert("features", { entryPoints: [`${parts}/features.js`] }, /^\.\/chunk\.js$/, "./extension.js"),
-  ]);
-  rmSync(parts, { recursive: true });
-  return result;
-}
 
 /** The icon font with only the icons in use, inside its style sheet. A page paints glyphs much faster than SVG. */
 const usedIcons = {
@@ -106,7 +86,8 @@ function notice(folder) {
 
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
-  buildExtension(),
+  buildPart("src/extension.ts", /\/features$/, "./features.js"),
+  buildPart("src/editor/features.ts", /\/(editable-)?documents$/, "./extension.js"),
   build({ ...node, entryPoints: { "rtk-hook": "src/rtk/main.ts" } }),
   build({
     ...common,

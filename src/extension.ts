@@ -7,6 +7,10 @@ import { registerQuickFix } from "./editor/composer/quick-fix";
 import { registerDocuments } from "./editor/documents";
 import { Entry } from "./editor/entry";
 
+// Both bundles get their own copy of a module that they share, but for these two, which hold state.
+export { editableDocument } from "./editor/approvals/editable-documents";
+export { readOnlyDocument } from "./editor/documents";
+
 /** What a window has before Droid is used in it. The rest is in editor/features.ts. */
 const AT_START = [
   registerChatViews,

@@ -1,5 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const DRAW_MS = 100;
 const QUIET_MS = 250;
 const LONGEST_MS = 2000;
+
+/** Starting git or listing processes holds up this process and takes a core, so the end of a reply is drawn first. */
+export const afterDrawing = (): Promise<void> => sleep(DRAW_MS);
 
 /** Puts a chore off until a burst of events is over, so that it does not hold up the burst itself. */
 export class Lull {

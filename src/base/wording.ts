@@ -1,5 +1,5 @@
-/** "2,000". The first use of `Intl` takes as long as opening a dialog, so what does not need it does without. */
-export const grouped = (amount: number): string => (amount < 1000 ? String(amount) : amount.toLocaleString("en-US"));
+/** "2,000", for a whole number. The first use of `Intl` would take as long as opening a dialog. */
+export const grouped = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 
 /** "1 file", "2,000 files". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {

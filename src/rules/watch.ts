@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Subscription, together } from "../base/events";
+import { afterDrawing } from "../base/lull";
 import { realPathIfThere } from "../base/paths";
 import { editedPaths } from "../requests/action";
 import type { Chat } from "../session/chat";
@@ -15,8 +15,6 @@ import { fileStamps, survey } from "./survey";
 const POLL_MS = 80;
 /** Lets a program that has emptied a file write it again. */
 const SETTLE_MS = 30;
-/** Listing processes holds up this one, so the end of the reply is sent to the page first. */
-const SEND_MS = 30;
 
 /** What the person last knew of a chat's rules. */
 interface Known {
@@ -42,7 +40,8 @@ export class RuleWatch implements Subscription {
   readonly #machine: Machine;
   readonly #subscriptions: Subscription;
   #timer: NodeJS.Timeout | undefined;
-  #due: NodeJS.Immediate | undefined;
+  #due: NodeJS.Timeout | undefined;
+  #lookedAt = -Infinity;
 
   constructor(chats: Chats, changed: ChangeListener, machine: Machine = thisMachine()) {
     this.#changed = changed;
@@ -62,6 +61,9 @@ export class RuleWatch implements Subscription {
   }
 
   look(): void {
+    clearTimeout(this.#due);
+    this.#due = undefined;
+    this.#lookedAt = performance.now();
     // Asked first, so that a change which has ended is still expected when it is seen.
     const over = [...this.#expected].filter((expected) => expected.isOver());
     for (const [chat, known] of this.#known) this.#compare(chat, known);
@@ -87,16 +89,15 @@ export class RuleWatch implements Subscription {
   dispose(): void {
     this.#subscriptions.dispose();
     clearTimeout(this.#timer);
-    clearImmediate(this.#due);
+    clearTimeout(this.#due);
   }
 
   #follow(chat: Chat, event: ChatEvent): void {
     if (event.type === "asked" || event.type === "turnEnded") this.look();
     if (event.type === "idle") void this.#rest(chat);
     if (event.type === "ranUnasked" && !["read", "search"].includes(event.call.kind)) {
-      // Calls that are reported in one tick have all run by then, so one look serves them.
-      clearImmediate(this.#due);
-      this.#due = setImmediate(() => this.look());
+      // In a burst of calls, one look serves many.
+      this.#due ??= setTimeout(() => this.look(), Math.max(0, this.#lookedAt + POLL_MS / 2 - performance.now()));
     }
     if (event.type === "answered" && event.answer === "allowed") {
       const files = editedPaths(event.call.action).map((path) => resolve(chat.folder ?? "", path));
@@ -106,7 +107,7 @@ export class RuleWatch implements Subscription {
 
   /** What a process that was left running does to the rules is found at the next look, before any prompt. */
   async #rest(chat: Chat): Promise<void> {
-    await sleep(SEND_MS);
+    await afterDrawing();
     const left = await chat.connection.findBackground().catch(() => []);
     if (left.length === 0 && !chat.busy) this.#release(chat);
   }

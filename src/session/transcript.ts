@@ -4,6 +4,8 @@ import { Results } from "./results";
 /** The chat's items in their true order. Items are added and replaced, never moved, so an index identifies one. */
 export class Transcript {
   readonly results = new Results();
+  /** Counts the changes. */
+  revision = 0;
   readonly #items: Item[] = [];
   readonly #changed: () => void;
   /** The index of the item that the next chunk of the same kind continues. */
@@ -11,7 +13,10 @@ export class Transcript {
   #openMessage: string | undefined;
 
   constructor(changed: () => void) {
-    this.#changed = changed;
+    this.#changed = () => {
+      this.revision++;
+      changed();
+    };
   }
 
   get items(): readonly Item[] {

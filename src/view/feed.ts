@@ -30,7 +30,7 @@ export class Feed {
   constructor(chat: Chat) {
     this.chat = chat;
     this.viewport = new Viewport(chat);
-    this.finder = new Finder(this.viewport);
+    this.finder = new Finder(this.viewport, chat.transcript);
   }
 
   /** The webview is a new one, and has nothing. */

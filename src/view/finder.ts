@@ -1,4 +1,5 @@
 import { setImmediate as nextTask } from "node:timers/promises";
+import type { Transcript } from "../session/transcript";
 import { type Content, isMarkdown, textOf } from "./row-text";
 import { searchPattern } from "./search-pattern";
 import type { Found } from "./to-page";
@@ -29,13 +30,17 @@ export class Finder {
   found: Found | undefined;
 
   readonly #viewport: Viewport;
+  readonly #transcript: Transcript;
+  /** The revision of the transcript that all of `#texts` is known to have. */
+  #checked: number | undefined;
   #search: Search | undefined;
   /** By row, for as long as Find is open. Putting the texts together takes far longer than searching them. */
   #texts: (Searchable | undefined)[] = [];
   /** The row that a new query starts from. The matches of a half-typed one must not carry it away. */
   #origin: number | undefined;
 
-  constructor(viewport: Viewport) {
+  constructor(viewport: Viewport, transcript: Transcript) {
+    this.#transcript = transcript;
     this.#viewport = viewport;
   }
 
@@ -66,7 +71,7 @@ export class Finder {
   }
 
   close(): void {
-    this.#search = this.found = this.#origin = undefined;
+    this.#search = this.found = this.#origin = this.#checked = undefined;
     this.#texts = [];
     this.#viewport.keepRevealed();
   }
@@ -74,18 +79,20 @@ export class Finder {
   /** Searches the rows that are new or have changed. */
   async #count(search: Search): Promise<void> {
     const { rows } = this.#viewport;
+    const { revision } = this.#transcript;
+    const unchanged = revision === this.#checked;
     rows.catchUp();
     for (let row = 0, pauseAt = performance.now() + SLICE_MS; row < rows.total && search === this.#search; row++) {
-      const content = rows.source(row);
-      const known = content === this.#texts[row]?.content;
+      const known = unchanged || rows.source(row) === this.#texts[row]?.content;
       if (known && row < search.counts.length) continue;
-      const searchable = known ? this.#texts[row] : (this.#texts[row] = content && prepare(content));
+      const searchable = known ? this.#texts[row] : (this.#texts[row] = prepare(rows.source(row)));
       const text = searchable && search.query !== "" ? (searchable.text ?? textOf(searchable.content)) : undefined;
       search.counts[row] = text ? countMatches(text, searchable?.markdown ? search.markdown : search.plain) : 0;
       if ((row % 256 > 0 && (text?.length ?? 0) < 10_000) || performance.now() < pauseAt) continue;
       await nextTask();
       pauseAt = performance.now() + SLICE_MS;
     }
+    if (search === this.#search) this.#checked = revision;
   }
 }
 
@@ -103,11 +110,12 @@ function choose({ counts, at }: Search, step: 1 | 0 | -1, origin: number): Searc
   return step === -1 ? (last(at.row) ?? last(Infinity)) : (first(at.row + 1) ?? first(0));
 }
 
-const prepare = (content: Content): Searchable => ({
-  content,
-  markdown: isMarkdown(content),
-  text: "call" in content && content.stored ? undefined : textOf(content),
-});
+const prepare = (content: Content | undefined): Searchable | undefined =>
+  content && {
+    content,
+    markdown: isMarkdown(content),
+    text: "call" in content && content.stored ? undefined : textOf(content),
+  };
 
 function countMatches(text: string, pattern: RegExp): number {
   let count = 0;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { documentPath } from "../documents";
 
@@ -11,7 +10,7 @@ const NO_FILE = { bytes: new Uint8Array(), mtime: 0 };
 
 /** A document that the person can edit, and that no file lies behind. The end of `name` decides its language. */
 export function editableDocument(name: string, text: string): vscode.Disposable & { readonly uri: vscode.Uri } {
-  const query = randomUUID();
+  const query = crypto.randomUUID();
   const uri = vscode.Uri.from({ scheme: PROPOSAL_SCHEME, path: documentPath(name), query });
   const settings = vscode.workspace.getConfiguration("files");
   // Only a BOM makes the editor read UTF-8 whatever it is set to.

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Subscription } from "../../base/events";
+import { afterDrawing } from "../../base/lull";
 import type { History } from "../../changes/history";
 import type { TurnRecorder } from "../../changes/recorder";
 import { noUndo } from "../../changes/wording";
@@ -32,9 +32,6 @@ interface Context {
   neighbours(): TurnRecorder[];
   logError(error: unknown): void;
 }
-
-/** Starting git holds up this process and takes a core, so the end of the reply is drawn first. */
-const DRAW_MS = 100;
 
 /** Follows one chat's turns with snapshots, and reports what each one changed. */
 export class TurnFollower implements Subscription {
@@ -112,7 +109,7 @@ export class TurnFollower implements Subscription {
   async #follow(event: ChatEvent): Promise<void> {
     if (event.type === "opened") await this.#opened(event.replayed);
     else if (event.type === "turnReplayed") this.cards.replaying(event.promptId, event.text);
-    else if (event.type === "turnEnded" || event.type === "idle") await this.#end(!this.#chat.busy, sleep(DRAW_MS));
+    else if (event.type === "turnEnded" || event.type === "idle") await this.#end(!this.#chat.busy, afterDrawing());
   }
 
   async #opened(replayed: boolean): Promise<void> {

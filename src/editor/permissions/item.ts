@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import { visibleLine } from "../../base/visible";
 import { describeOff, type PermissionsStatus } from "../../permissions/status";
 import { expectedChoice, onDefaultChange } from "../chat/defaults";
 
@@ -30,7 +29,7 @@ export class PermissionsItem implements vscode.Disposable {
   }
 
   #draw({ name, icon, tone, lines }: PermissionsStatus, aside: string): void {
-    const tooltip = lines.map(visibleLine).join("\n");
+    const tooltip = lines.join("\n");
     const state = [name, icon, tone, aside, tooltip].join();
     if (state === this.#drawn) return;
     this.#drawn = state;

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { visibleLine } from "../../base/visible";
 import type { Bridge } from "../bridge";
 import { describeWindow } from "./window-status";
 
@@ -14,7 +15,7 @@ export function registerStatusBar({ chats, statusNotes, entry }: Bridge): vscode
     scheduled = false;
     const chat = chats.focused;
     const { aside, lines, ...status } = describeWindow(chat, chats.all);
-    entry.permissionsItem.show({ ...status, lines: [...lines, ...statusNotes.all] }, aside);
+    entry.permissionsItem.show({ ...status, lines: [...lines, ...statusNotes.all].map(visibleLine) }, aside);
   };
   draw();
 

@@ -9,7 +9,7 @@ const BLOCKS = "p, li, div, pre, td, th, dt, dd, h1, h2, h3, h4, h5, h6, .diff >
 const MARKED = 2000;
 
 /** A match may span several text nodes, such as a bold word and the plain one after it. */
-function matchesIn(row: Element, pattern: RegExp): Range[] {
+function matchesIn(row: Element, pattern: RegExp): StaticRange[] {
   const nodes: { node: Text; start: number }[] = [];
   let text = "";
   let block;
@@ -22,13 +22,17 @@ function matchesIn(row: Element, pattern: RegExp): Range[] {
     nodes.push({ node, start: text.length });
     text += node.data;
   }
-  return [...text.matchAll(pattern)].map(({ index, 0: { length } }) => {
-    const range = new Range();
+  return [...text.matchAll(pattern)].flatMap(({ index, 0: { length } }) => {
     const first = nodes.findLast(({ start }) => start <= index);
     const last = nodes.findLast(({ start }) => start < index + length);
-    if (first) range.setStart(first.node, Math.min(index - first.start, first.node.length));
-    if (last) range.setEnd(last.node, Math.min(index + length - last.start, last.node.length));
-    return range;
+    if (!first || !last) return [];
+    // The browser would adjust every live range for each node that leaves the page.
+    return new StaticRange({
+      startContainer: first.node,
+      startOffset: Math.min(index - first.start, first.node.length),
+      endContainer: last.node,
+      endOffset: Math.min(index + length - last.start, last.node.length),
+    });
   });
 }
 
@@ -40,7 +44,7 @@ export function highlight(log: Element, found: Found | undefined): Range | undef
   const { row: index, nth, inRow } = found.match;
   const pattern = searchPattern(found.query);
   const all = new Highlight();
-  let current: Range | undefined;
+  let current: StaticRange | undefined;
   for (const row of log.querySelectorAll<HTMLElement>("[data-row]")) {
     const isCurrent = Number(row.dataset.row) === index;
     const ranges = isCurrent || all.size < MARKED ? matchesIn(row, pattern) : [];
@@ -48,6 +52,10 @@ export function highlight(log: Element, found: Found | undefined): Range | undef
     if (isCurrent && ranges.length >= inRow) current = ranges[nth];
   }
   CSS.highlights.set("match", all);
-  if (current) CSS.highlights.set("current-match", Object.assign(new Highlight(current), { priority: 1 }));
-  return current;
+  if (!current) return undefined;
+  const range = new Range();
+  range.setStart(current.startContainer, current.startOffset);
+  range.setEnd(current.endContainer, current.endOffset);
+  CSS.highlights.set("current-match", Object.assign(new Highlight(range), { priority: 1 }));
+  return range;
 }
