@@ -1,4 +1,4 @@
-import type { Subscription } from "../base/events";
+import { type Subscription, together } from "../base/events";
 import { AgentError } from "../session/agent";
 import type { Chat } from "../session/chat";
 import type { ChatPart } from "../session/events";
@@ -17,8 +17,8 @@ const TYPING_MS = 1000;
 /** So many changes between two updates are a burst. Drawing waits for its end, but no longer than this. */
 const BURST_CHANGES = 100;
 const BURST_MS = 250;
-/** A prompt is on the page before it is sent. What follows at once, such as a dialog, need not wait behind a redraw. */
-const AFTER_PROMPT_MS = 100;
+/** The page has a prompt before it is sent, and a request has its dialog. What comes next goes ahead of a redraw. */
+const HOLD_MS = 100;
 /** How long the chat must be still before the rows that rushed past are drawn. */
 const STILL_MS = 250;
 
@@ -57,7 +57,7 @@ export class PageLink {
   #changes = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #sentAt = 0;
-  #promptedAt = -Infinity;
+  #heldAt = -Infinity;
   #typedAt = -Infinity;
   /** The time between updates that `#timer` was set for. */
   #interval = Infinity;
@@ -72,7 +72,7 @@ export class PageLink {
   constructor(host: PageHost, chat: Chat) {
     this.#host = host;
     this.#feed = feedOf(chat);
-    this.#watching = chat.onChange(this.refresh);
+    this.#watching = this.#watch(chat);
   }
 
   get chat(): Chat {
@@ -87,7 +87,6 @@ export class PageLink {
   begin(asked = false): void {
     this.#phase = "idle";
     this.#startOver();
-    clearTimeout(this.#timer);
     this.#update(asked);
   }
 
@@ -95,11 +94,13 @@ export class PageLink {
     if (chat === this.chat) return;
     this.#watching.dispose();
     this.#feed = feedOf(chat);
-    this.#watching = chat.onChange(this.refresh);
+    this.#watching = this.#watch(chat);
     this.#held = [];
     // The page need not finish with the other chat first.
     if (this.#loaded && this.#phase === "drawing") this.#phase = "idle";
     this.#startOver();
+    // Ahead of whatever else the switch makes the window redraw.
+    if (this.#phase === "idle" && this.#host.isVisible()) this.#update();
   }
 
   readonly post = (message: ToPage): void => {
@@ -112,7 +113,7 @@ export class PageLink {
     this.#changes++;
     if (part === "transcript" && this.#outdatedAt !== undefined) return;
     this.#outdatedAt ??= performance.now();
-    if (part === "turn") this.#promptedAt = this.chat.turn === "running" ? performance.now() : -Infinity;
+    if (part === "turn") this.#heldAt = this.chat.turn === "running" ? performance.now() : -Infinity;
     this.#schedule();
   };
 
@@ -159,12 +160,17 @@ export class PageLink {
     else if (action.type === "find") await finder.find(action.query, action.step).then(this.refresh);
   }
 
+  #watch(chat: Chat): Subscription {
+    const asked = chat.onEvent(({ type }) => type === "asked" && (this.#heldAt = performance.now()));
+    return together(asked, chat.onChange(this.refresh));
+  }
+
   #startOver(): void {
     this.#feed.restart();
     this.#begun = false;
     this.#interval = Infinity;
     this.#sentAt = 0;
-    this.#promptedAt = -Infinity;
+    this.#heldAt = -Infinity;
     this.refresh();
   }
 
@@ -199,10 +205,11 @@ export class PageLink {
   }
 
   #update(asked = false): void {
+    clearTimeout(this.#timer);
     this.#interval = Infinity;
     if (this.#phase !== "idle") return;
     const now = performance.now();
-    const heldUntil = this.#promptedAt + AFTER_PROMPT_MS;
+    const heldUntil = this.#heldAt + HOLD_MS;
     if (this.#begun && now < heldUntil) return this.#schedule(heldUntil - PACE_MS);
     const inBurst = this.#streaming && this.#begun && this.#changes >= BURST_CHANGES;
     this.#changes = 0;

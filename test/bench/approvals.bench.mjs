@@ -6,6 +6,11 @@ import { inWindow, openFloor } from "./targets.mjs";
 
 const DIALOG = ".monaco-dialog-box";
 const CHANGE = ".monaco-diff-editor :is(.line-insert, .char-insert)";
+/**
+ * A request comes when the model has answered, long after the prompt was drawn. The time varies by up to a frame, or
+ * every request would come at the same point between two frames.
+ */
+const thinkingTime = (nth) => 400 + ((nth * 7) % 17);
 const runs = Math.min(RUNS, 3);
 
 /** Sends a script, and resolves to the times from its request being written until each selector's element is drawn. */
@@ -13,7 +18,7 @@ async function untilDrawn({ droid, page }, input, steps, selectors = [DIALOG]) {
   await sleep(SETTLING_TIME);
   const asked = droid.log("asked").length + 1;
   const watches = await Promise.all(selectors.map((selector) => watchFor(page, { selector })));
-  await input.fill(droid.script(steps));
+  await input.fill(droid.script([{ sleep: thinkingTime(asked) }, ...steps]));
   await input.press("Enter");
   const drawn = await Promise.all(watches.map((watch) => watch()));
   const { t } = await droid.waitFor("asked", asked);
@@ -40,6 +45,12 @@ async function inFlood(editor, chat) {
   return { measure: "request to dialog, in the middle of 20,000 chunks", value: median(times), unit: "ms" };
 }
 
+const COMMAND = {
+  title: "npm run build",
+  kind: "execute",
+  rawInput: { command: "npm run build", riskLevel: "medium" },
+};
+
 /** The dialog quotes a short change. For a longer one, it first has to find out whether undo covers the file. */
 const EDITS = [
   { name: "one line of 200", lines: 200, changed: 1, hasTarget: true },
@@ -49,7 +60,20 @@ const EDITS = [
 ];
 
 /** Resolves to the median time for each selector. */
-async function timeEdit(editor, input, { lines, changed, hasTarget }, selectors) {
+async function timeRequest(editor, input, ask, { selectors = [DIALOG], samples = RUNS * 3 + 2, rest = 0 } = {}) {
+  const taken = await sample(async () => {
+    await sleep(rest);
+    const turns = editor.droid.log("turnEnded").length;
+    const times = await untilDrawn(editor, input, [{ ask }], selectors);
+    await editor.dialog.click("Reject");
+    await editor.droid.waitFor("turnEnded", turns + 1);
+    await editor.page.locator(CHANGE).first().waitFor({ state: "detached" });
+    return times;
+  }, samples);
+  return selectors.map((_, index) => median(taken.map((times) => times[index])));
+}
+
+function timeEdit(editor, input, { lines, changed, hasTarget }) {
   const text = Array.from(
     { length: lines },
     (_, index) => `const line${index} = "${"x".repeat(lines > 200 ? 29 : 9)}";\n`,
@@ -57,27 +81,20 @@ async function timeEdit(editor, input, { lines, changed, hasTarget }, selectors)
   writeFiles(editor.workspace, { "edited.js": text.join("") });
   const old = text.slice(lines / 2, lines / 2 + changed).join("");
   const rawInput = { file_path: editor.file("edited.js"), old_str: old, new_str: old.replaceAll("const", "let") };
-  const take = async () => {
-    // The editor is busy for seconds with a large diff that it has just closed.
-    await sleep(lines / 15);
-    const turns = editor.droid.log("turnEnded").length;
-    const times = await untilDrawn(editor, input, [{ ask: { title: "Edit", kind: "edit", rawInput } }], selectors);
-    await editor.dialog.click("Reject");
-    await editor.droid.waitFor("turnEnded", turns + 1);
-    await editor.page.locator(CHANGE).first().waitFor({ state: "detached" });
-    return times;
-  };
-  const samples = await sample(take, hasTarget ? RUNS * 2 + 1 : runs);
-  return selectors.map((_, index) => median(samples.map((times) => times[index])));
+  // The editor is busy for seconds with a large diff that it has just closed.
+  const options = { selectors: [DIALOG, CHANGE], rest: lines / 15, samples: hasTarget ? undefined : runs };
+  return timeRequest(editor, input, { title: "Edit", kind: "edit", rawInput }, options);
 }
 
 export default () =>
   inWindow(async (editor) => {
-    const [floor] = await timeEdit(editor, (await openFloor(editor)).input, EDITS[0], [DIALOG]);
+    const [floor] = await timeRequest(editor, (await openFloor(editor)).input, COMMAND);
+    const ofDialog = { floor, note: "target 1.3 times the floor" };
     const chat = await editor.openChat();
-    const rows = [];
+    const [value] = await timeRequest(editor, chat.input, COMMAND);
+    const rows = [{ measure: "a command, request to dialog", value, unit: "ms", ...ofDialog }];
     for (const edit of EDITS) {
-      const [dialog, diff] = await timeEdit(editor, chat.input, edit, [DIALOG, CHANGE]);
+      const [dialog, diff] = await timeEdit(editor, chat.input, edit);
       const row = (what, value, target) => ({
         measure: `edit of ${edit.name}, ${what}`,
         value,
@@ -85,7 +102,7 @@ export default () =>
         ...(edit.hasTarget && target),
       });
       rows.push(
-        row("request to dialog", dialog, { floor, note: "target 1.3 times the floor" }),
+        row("request to dialog", dialog, ofDialog),
         row("request to the change drawn", diff, { note: "target 300 ms" }),
       );
     }

@@ -54,8 +54,7 @@ export async function openFloor(editor) {
 /** Resolves to the samples of one workload, for the product and then the floor. Each side keeps its chat and its agent. */
 const runWorkload = (prompt, runs) =>
   inWindow(async (editor) => {
-    const { droid, dialog, page } = editor;
-    const isAsk = prompt === "ask";
+    const { droid } = editor;
     const results = [];
     for (const open of [openProduct, openFloor]) {
       const { frame, input } = await open(editor);
@@ -65,15 +64,11 @@ const runWorkload = (prompt, runs) =>
         const endMark = `ENDMARK${++turns}Z`;
         await sleep(SETTLING_TIME);
         await input.fill(prompt);
-        const drawn = await (isAsk
-          ? watchFor(page, { selector: ".monaco-dialog-box" })
-          : watchFor(frame, { text: endMark }));
+        const drawn = await watchFor(frame, { text: endMark });
         await input.press("Enter");
         const { drawnAt, frames } = await drawn();
-        if (isAsk) await dialog.click("Reject");
         const [first, last] = [await droid.waitFor("first", turn), await droid.waitFor("last", turn)];
         await droid.waitFor("turnEnded", turn);
-        await frame.getByText(endMark).waitFor({ state: "attached" });
         const gaps = frames.slice(1).flatMap((time, index) => (time > first.t ? time - frames[index] : []));
         const frameRate = (1000 * gaps.length) / (drawnAt - first.t);
         return { total: drawnAt - first.t, lag: drawnAt - last.t, frameRate, longestFrame: Math.max(...gaps) };
@@ -158,10 +153,6 @@ export const TARGETS = {
     const pairs = await sample(async () => [await timeToOpen(openProduct), await timeToOpen(openFloor)]);
     const samples = [0, 1].map((index) => pairs.map((pair) => pair[index]));
     return [row("Open Chat until one can type, in a new window", samples, "time", "ms", "target 1.3 times the floor")];
-  },
-  async dialog() {
-    const samples = await runWorkload("ask", RUNS * 2 + 1);
-    return [row("request written to dialog visible", samples, "total", "ms", "target 1.3 times the floor")];
   },
   async activation() {
     const take = async (measure, kind) => {

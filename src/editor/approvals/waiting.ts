@@ -6,6 +6,8 @@ import type { Chats } from "../../session/chats";
 import { plainMessage } from "../plain-text";
 
 const SHOW = "droid.showPendingApproval";
+/** A new item lays the status bar out again, so a dialog that opens with it is drawn first. */
+const AFTER_DIALOG_MS = 50;
 
 /** The status item that shows while any request is open, and the notification for one whose dialog is held back. */
 export function announceWaiting(presenter: Presenter, chats: Chats): vscode.Disposable {
@@ -21,8 +23,8 @@ export function announceWaiting(presenter: Presenter, chats: Chats): vscode.Disp
     if (now === open) return;
     open = now;
     item.tooltip = open === 1 ? "Show Droid's request" : `Show the next of Droid's ${open} requests`;
-    if (open > 0) item.show();
-    else item.hide();
+    if (open === 0) item.hide();
+    else setTimeout(() => open > 0 && item.show(), AFTER_DIALOG_MS);
   };
 
   let notice: { text: string; close(): void } | undefined;

@@ -81,9 +81,10 @@ export class Surfaces implements vscode.Disposable {
   async reveal(chat: Chat): Promise<void> {
     if (!this.#chats.all.includes(chat)) return;
     this.#revealing.fire(chat);
+    const tab = this.#tabs.get(chat);
+    if (!tab) this.#sidebar?.link.show(chat);
     this.#chats.focus(chat);
     // A page in view takes the keyboard itself. The editor would first take it away, and lose the keys pressed meanwhile.
-    const tab = this.#tabs.get(chat);
     if (!tab) {
       this.#lend(chat);
       if (!this.#sidebar?.drawn) await vscode.commands.executeCommand(`${SIDEBAR}.focus`);

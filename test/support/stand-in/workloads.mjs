@@ -3,12 +3,10 @@
 //   paced N    the same, one every 5 ms
 //   tools N    N commands, each with six lines of output
 //   output N   N commands that print 500 MB between them, which the session does not keep
-//   ask        a single permission request
 // Each ends with the text ENDMARK<turn>Z, and logs "first" before its first write and "last" after its last.
 import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "./folder.mjs";
-import { callOptions } from "./modes.mjs";
-import { flush, request } from "./wire.mjs";
+import { flush } from "./wire.mjs";
 
 const CHUNK = 20;
 
@@ -65,19 +63,13 @@ const WORKLOADS = {
       await session.notify({ sessionUpdate: "tool_call", ...call, status: "completed", rawOutput });
     }
   },
-  ask({ session: { sessionId } }, _, turn) {
-    const rawInput = { command: "npm run build", riskLevel: "medium" };
-    const toolCall = { toolCallId: `ask-${turn}`, title: rawInput.command, kind: "execute", rawInput };
-    const options = callOptions(false);
-    return request("session/request_permission", { sessionId, toolCall, options });
-  },
 };
 
 let turns = 0;
 
 /** Resolves to false if the prompt names no workload. */
 export async function runWorkload(prompt, context) {
-  const [, name, count] = prompt.match(/^(stream|paced|tools|output|ask)(?: (\d+))?$/m) ?? [];
+  const [, name, count] = prompt.match(/^(stream|paced|tools|output) (\d+)$/m) ?? [];
   if (!name) return false;
   const turn = ++turns;
   log("first", { turn });
