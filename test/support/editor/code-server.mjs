@@ -85,6 +85,14 @@ function reuseServiceWorker() {
   }
 }
 
+/** Runs in every frame. The workbench's spinners and progress bars ignore reduced motion. */
+function stopAnimations() {
+  if (window !== window.top) return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(".codicon, .progress-bit { animation: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}
+
 export async function startCodeServerHost({ profile, packages, env, lean }) {
   // A page that is left sometimes fails to say so, and its extension host then waits out the grace time for it.
   const args = ["--bind-addr=127.0.0.1:0", "--auth=none", "--reconnection-grace-time=5"];
@@ -102,7 +110,7 @@ export async function startCodeServerHost({ profile, packages, env, lean }) {
   });
   const starting = startServer({ profile, packages, env, args, nodeFlags: lean ? LEAN_SERVER : [] });
   const [server, browser] = await Promise.all([starting, launching]);
-  if (lean) await browser.addInitScript(reuseServiceWorker);
+  for (const script of lean ? [reuseServiceWorker, stopAnimations] : []) await browser.addInitScript(script);
   const [blank] = browser.pages();
   // It keeps the windows' process alive between them.
   if (lean) await blank.goto(`${server.url}healthz`);
